@@ -1,0 +1,1 @@
+"""The outside world, apart from the chat platforms."""

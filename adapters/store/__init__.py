@@ -1,0 +1,1 @@
+"""Everything that Doorstep keeps, on SQLite or PostgreSQL."""

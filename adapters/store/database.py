@@ -1,0 +1,66 @@
+"""Opening the database, with durable commits and an up-to-date schema."""
+
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from adapters.store.tables import REVISION
+from core.errors import InputError
+
+MIGRATION_LOCK = 0x646F6F72
+
+
+def connect(url: str) -> sa.Engine:
+    parsed = sa.make_url(url)
+    if parsed.get_backend_name() == "sqlite":
+        # One connection: SQLite has one writer, and every transaction here may write.
+        engine = sa.create_engine(
+            parsed,
+            hide_parameters=True,
+            poolclass=sa.StaticPool,
+            connect_args={"timeout": 30, "check_same_thread": False},
+        )
+        sa.event.listen(engine, "connect", _set_up_sqlite)
+        sa.event.listen(engine, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
+        return engine
+    try:
+        return sa.create_engine(
+            parsed.set(drivername="postgresql+psycopg"), hide_parameters=True, pool_pre_ping=True
+        )
+    except ImportError as error:
+        raise InputError("PostgreSQL needs Doorstep's `postgres` extra.") from error
+
+
+def _set_up_sqlite(connection: Any, record: object) -> None:
+    connection.isolation_level = None  # we say BEGIN ourselves, to take the write lock first
+    for pragma in (
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "secure_delete=FAST",
+        "cache_size=-16000",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def migrate(engine: sa.Engine) -> None:
+    with engine.begin() as db:
+        if db.dialect.name == "postgresql":
+            db.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+        current = None
+        if sa.inspect(db).has_table("alembic_version"):
+            current = db.scalar(sa.text("SELECT version_num FROM alembic_version"))
+        if current == REVISION:
+            return
+        if current is not None and current > REVISION:
+            raise InputError(
+                "This data was written by a newer Doorstep. Upgrade Doorstep to open it."
+            )
+
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": db})
+        folder = str(Path(__file__).with_name("migrations"))
+        config.set_main_option("script_location", folder.replace("%", "%%"))
+        command.upgrade(config, "head")

@@ -1,0 +1,1 @@
+"""The channels: one folder for each place where people talk to Doorstep."""

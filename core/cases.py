@@ -1,0 +1,109 @@
+"""A case: a typed state that waits for people and for time."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import ClassVar
+
+from msgspec import Struct
+
+from core.messages import Phrase
+from core.neighbourhoods import Neighbourhood
+from core.questions import Question, Spent
+
+
+class State(StrEnum):
+    PROPOSED = "proposed"
+    OPEN = "open"
+    DONE = "done"
+    MISSED = "missed"
+    CANCELLED = "cancelled"
+
+
+class Proof(StrEnum):
+    SAID = "said"
+    WITNESSED = "witnessed"
+    SENSED = "sensed"
+
+
+class Standing(Struct, frozen=True, kw_only=True):
+    """What the engine, the lists and the desk need to know of any case."""
+
+    state: State
+    title: str = ""
+    people: tuple[str, ...] = ()
+    """While the case is live, it is among these people's cases."""
+    waiting_for: tuple[str, ...] = ()
+    doers: tuple[str, ...] = ()
+    """People whose bare "done" could mean this case."""
+    due: datetime | None = None
+    proof: Proof | None = None
+    wake_at: datetime | None = None
+    """The case's one timer: the earliest of its waits. A case with a timer is live."""
+    urgent: bool = False
+    """Its timer fires ahead of all ordinary ones."""
+    tags: tuple[str, ...] = ()
+    """Further names under which `Files.tagged` finds it, live or not."""
+
+
+class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    kind: ClassVar[str]
+    """Stored with the case, so it never changes."""
+    listed: ClassVar[bool] = True
+    """False for housekeeping that nobody thinks of as a case."""
+
+    def standing(self) -> Standing:
+        raise NotImplementedError
+
+    def terms(self, topic: str) -> object:
+        """What a question on this topic is bound to. A change voids it, and so does None."""
+        return None
+
+    def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
+        """One line on where things stand, for a list or for someone who pressed an old button."""
+        return Phrase("case.over")
+
+
+class CaseFile(Struct, frozen=True):
+    """A case as it is stored, with its questions."""
+
+    id: str
+    trace: str
+    opened_at: datetime
+    case: Case
+    questions: tuple[Question, ...] = ()
+    spent: tuple[Spent, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+class Input(Struct, frozen=True):
+    """Something that happens to a case. Jobs add their own."""
+
+
+class Opened(Input, frozen=True):
+    pass
+
+
+class Tick(Input, frozen=True):
+    """The case's timer fired, perhaps late. The case works out what is due from the time."""
+
+
+class Answer(Input, frozen=True):
+    """A button, already checked: the right person, in time, on unchanged terms, the first press."""
+
+    person: str
+    topic: str
+    choice: str
+    value: str = ""
+
+
+class Undelivered(Input, frozen=True):
+    """A message reached none of the person's channels, or a call went unanswered."""
+
+    person: str
+    topic: str | None
+
+
+class Left(Input, frozen=True):
+    """Someone in the case was taken off the roster; their duties must pass on or end."""
+
+    person: str

@@ -1,0 +1,1 @@
+"""What every job shares in conversation: lists, help, typed answers, and asking "which one?"."""

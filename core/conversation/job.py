@@ -1,0 +1,109 @@
+"""The first and the last job that a reading meets."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from core.cases import Case, CaseFile, Input, State
+from core.conversation import picks
+from core.effects import AskAgain, Effect, Hear, Outcome, Tell
+from core.jobs import Files, Heard, Job, Scene
+from core.messages import Phrase, phrase
+from core.questions import Question
+from core.readings import SURE, Kind
+from core.turns import File, Words
+
+LONGEST_LIST = 40
+RECENT_IN_GROUP = timedelta(hours=2)
+
+
+class BareDone(Job):
+    """Works out which case a bare "done" means, whatever job it belongs to."""
+
+    cases: ClassVar[tuple[type[Case], ...]] = (picks.Pick,)
+
+    def decide(self, case: picks.Pick, input: Input, scene: Scene) -> Outcome:
+        return picks.decide(case, input)
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        reading, turn, person = heard.reading, heard.turn, heard.person.id
+        if reading.kind is not Kind.DONE or reading.task.action or reading.task.objects:
+            return None
+        if reading.person or not isinstance(turn.body, Words):
+            return None
+        standings = {file.id: file.case.standing() for file in files.tagged(person)}
+        mine = {id: standing for id, standing in standings.items() if person in standing.doers}
+        if turn.about in mine:
+            return None
+        if not mine:
+            return [] if heard.group else [Tell(person, Phrase("done.nothing_open"))]
+        still_open = [id for id, standing in mine.items() if standing.state is State.OPEN]
+        likely = still_open or list(mine)
+        # In a group, "done" may be said of anything, so even one candidate is asked about.
+        if len(likely) == 1 and heard.group is None:
+            words = replace(turn.body, readings=(reading,))
+            return [Hear(replace(turn, body=words, speaker=person, about=likely[0]))]
+        soonest = sorted(mine, key=lambda id: (id not in likely, mine[id].due or files.now))
+        titles = {id: mine[id].title for id in soonest}
+        return [picks.which_case(heard, "done.which", titles, files.now)]
+
+
+class LastResort(Job):
+    """Answers what no job claimed."""
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        reading, person = heard.reading, heard.person.id
+        if reading.command == "list":
+            return [Tell(person, _list(person, files))]
+        if reading.command in ("help", "start"):
+            return [Tell(person, Phrase("help.overview"))]
+        if reading.kind is Kind.REPLY:
+            return _buttons_again(heard, files)
+        if heard.group is not None:
+            return None
+        if isinstance(heard.turn.body, File):
+            return [Tell(person, Phrase("help.file"))]
+        if isinstance(heard.turn.body, Words) and heard.turn.body.text.startswith("/"):
+            return [Tell(person, Phrase("help.unknown_command"))]
+        if reading.kind is Kind.DONE:
+            return [Tell(person, Phrase("done.no_match"))]
+        return None
+
+
+def _list(person: str, files: Files) -> Phrase:
+    listed = [
+        (file.case, file.case.standing()) for file in files.tagged(person) if file.case.listed
+    ]
+    live = [pair for pair in listed if pair[1].state not in (State.DONE, State.CANCELLED)]
+    if not live:
+        return Phrase("list.empty")
+    live.sort(key=lambda pair: (pair[1].due is None, pair[1].due or files.now))
+    lines = [case.status(files.neighbourhood, person) for case, _ in live[:LONGEST_LIST]]
+    if len(live) > LONGEST_LIST:
+        lines.append(phrase("list.more", count=len(live) - LONGEST_LIST))
+    return phrase("list.all", cases=lines)
+
+
+def _buttons_again(heard: Heard, files: Files) -> Sequence[Effect]:
+    """A typed answer approves nothing: it brings the buttons back."""
+    person = heard.person.id
+    asked: list[tuple[CaseFile, Question]] = [
+        (file, question)
+        for file in files.tagged(person)
+        for question in file.questions
+        if question.person == person and question.expires_at > files.now
+    ]
+    plain_answer = heard.group is None and heard.reading.confidence >= SURE
+    if heard.group:
+        asked = [pair for pair in asked if files.now - pair[1].asked_at < RECENT_IN_GROUP]
+    if not plain_answer:  # "ok" and "thanks" need no reply unless something waits for them
+        asked = [pair for pair in asked if pair[1].awaited]
+    if not asked:
+        return [Tell(person, Phrase("reply.nothing_waiting"))] if plain_answer else []
+    file, question = max(
+        reversed(asked),
+        key=lambda pair: (pair[0].id == heard.turn.about, pair[1].awaited, pair[1].asked_at),
+    )
+    return [AskAgain(file.id, question.ref, "reply.use_buttons")]

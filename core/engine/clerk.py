@@ -1,0 +1,258 @@
+"""Carries out the effects of one turn, notice or timer."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from core import effects as fx
+from core import ids
+from core.cases import Case, CaseFile, Input, Left, Opened, Tick
+from core.engine.docket import Docket
+from core.jobs import Job, Scene
+from core.messages import Form, Message, Phrase, Urgency, phrase
+from core.neighbourhoods import Policy
+from core.people import Group, Person
+from core.questions import Question, Spent
+from core.turns import Line, Turn
+
+PERSON_SAVED = "person.saved"
+PERSON_REMOVED = "person.removed"
+SPENT_QUESTIONS_KEPT = 100
+
+
+class BrokenRule(Exception):
+    """A job did something that would let a case be forgotten or spin."""
+
+
+class Rulebook:
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self.jobs = jobs
+        self.overhearing = [job for job in jobs if type(job).overhear is not Job.overhear]
+        self.job_of = {case: job for job in jobs for case in job.cases}
+
+
+class Clerk:
+    def __init__(
+        self, rules: Rulebook, docket: Docket, turn: Turn | None = None, speaker: str | None = None
+    ) -> None:
+        self.docket = docket
+        self.replies: list[Message] = []
+        """Direct replies that the channel will say itself, on its open line."""
+        self.again: list[Turn] = []
+        self._rules = rules
+        self._turn = turn
+        self._speaker = speaker
+        self._trace = ids.new_id(docket.now)
+
+    def carry_out(self, effects: Iterable[fx.Effect], file: CaseFile | None = None) -> None:
+        docket, changes = self.docket, self.docket.changes
+        case_id = file.id if file else None
+        for effect in effects:
+            match effect:
+                case fx.Start(case, id):
+                    if id is None or docket.get(id) is None:
+                        trace = file.trace if file else self._trace
+                        opened = CaseFile(id or ids.new_id(docket.now), trace, docket.now, case)
+                        self.decide(opened, Opened())
+                case fx.Record():
+                    self._record(effect, file)
+                case fx.Send(to, input):
+                    if recipient := docket.get(to):
+                        self.decide(recipient, input)
+                case fx.Tell(to, text, urgency, silent, topic):
+                    self.post(
+                        Message(
+                            to=to,
+                            text=text,
+                            urgency=urgency,
+                            silent=silent,
+                            case_id=case_id,
+                            topic=topic,
+                        )
+                    )
+                case fx.React(group, ref):
+                    reaction = Phrase("reaction.noted")
+                    self.post(
+                        Message(
+                            to=group,
+                            text=reaction,
+                            form=Form.REACTION,
+                            ref=ref,
+                            urgency=Urgency.REPLY,
+                        )
+                    )
+                case fx.AskAgain():
+                    self._ask_again(effect)
+                case fx.Card(group, text) if case_id:
+                    slot = f"card:{group}"
+                    docket.withdraw(case_id, slot)
+                    self.post(
+                        Message(
+                            to=group,
+                            text=text,
+                            form=Form.CARD,
+                            case_id=case_id,
+                            slot=slot,
+                            urgency=Urgency.REPLY,
+                            silent=True,
+                        )
+                    )
+                case fx.Hear(turn):
+                    self.again.append(turn)
+                case fx.Errand():
+                    changes.errands.append(effect)
+                case fx.Save(what):
+                    self._save(what)
+                case fx.Remove(member_id):
+                    self._remove(member_id)
+                case fx.Invite():
+                    changes.invites.append(effect)
+                case _:
+                    raise BrokenRule(f"only a case can use {type(effect).__name__}")
+
+    def decide(self, file: CaseFile, input: Input) -> None:
+        docket = self.docket
+        scene = Scene(docket.now, docket.neighbourhood, file.id, ids.new_secret())
+        outcome = self._rules.job_of[type(file.case)].decide(file.case, input, scene)
+        case, standing = outcome.case, outcome.case.standing()
+        if standing.wake_at is None:
+            if standing.waiting_for:
+                raise BrokenRule(f"a {case.kind} waits for someone and has no timer")
+        elif standing.wake_at <= docket.now and isinstance(input, Tick):
+            raise BrokenRule(f"a {case.kind} did not move its timer on")
+
+        file = replace(file, case=case)
+        for question in file.questions:
+            if question.expires_at <= docket.now or question.terms != _terms(case, question.topic):
+                file = self.close(file, question)
+        # Questions are filed first, since the other effects may come back to this case.
+        rest: list[fx.Effect] = []
+        asked: list[Message] = []
+        for effect in outcome.effects:
+            if isinstance(effect, fx.Ask):
+                file, message = self._ask(file, effect)
+                asked.append(message)
+            else:
+                rest.append(effect)
+        docket.put(file, standing)
+        self.carry_out(rest, file)
+        if asked:
+            still_open = {question.ref for question in docket.memory.files[file.id].questions}
+            for message in asked:
+                if message.slot in still_open:
+                    self.post(message)
+
+    def close(self, file: CaseFile, question: Question, answer: Phrase | None = None) -> CaseFile:
+        self.docket.withdraw(file.id, question.ref)
+        spent = (*file.spent, Spent(question.ref, question.person, answer))
+        return replace(
+            file,
+            questions=tuple(other for other in file.questions if other.ref != question.ref),
+            spent=spent[-SPENT_QUESTIONS_KEPT:],
+        )
+
+    def post(self, message: Message) -> None:
+        turn = self._turn
+        if turn and message.to == self._speaker and message.form is Form.NEW:
+            urgency = min(message.urgency, Urgency.REPLY)
+            message = replace(message, urgency=urgency, via=turn.sender)
+            if turn.line is Line.OPEN:
+                self.replies.append(message)
+                return
+        self.docket.changes.messages.append(message)
+
+    def _ask(self, file: CaseFile, ask: fx.Ask) -> tuple[CaseFile, Message]:
+        terms = _terms(file.case, ask.topic)
+        if terms is None:
+            raise BrokenRule(f"a {file.case.kind} asked about {ask.topic!r}, which has no terms")
+        ref = ids.new_secret()[:16]
+        for earlier in file.questions:
+            if earlier.person == ask.person and earlier.topic == ask.topic:
+                if earlier.choices == ask.choices:
+                    ref = earlier.ref
+                    self.docket.withdraw(file.id, ref)
+                else:
+                    file = self.close(file, earlier)
+        question = Question(
+            ref=ref,
+            person=ask.person,
+            topic=ask.topic,
+            terms=terms,
+            text=ask.text,
+            choices=ask.choices,
+            asked_at=self.docket.now,
+            expires_at=ask.until,
+            awaited=ask.awaited,
+        )
+        others = (other for other in file.questions if other.ref != ref)
+        message = replace(
+            _copy_of(question, file.id),
+            urgency=ask.urgency,
+            silent=ask.silent,
+            until=ask.send_by or ask.until,
+        )
+        return replace(file, questions=(*others, question)), message
+
+    def _ask_again(self, again: fx.AskAgain) -> None:
+        file = self.docket.get(again.case_id)
+        question = next((q for q in (file.questions if file else ()) if q.ref == again.ref), None)
+        if file is None or question is None:
+            return
+        person = self.docket.neighbourhood.people.get(question.person)
+        first_channel = [route.channel for route in person.routes()[:1]] if person else []
+        if again.only_on is None or first_channel == [again.only_on]:
+            text = phrase(again.lead, question=question.text)
+            urgency = Urgency.CHOSEN if file.case.standing().urgent else Urgency.ROUTINE
+            self.post(replace(_copy_of(question, file.id), text=text, urgency=urgency))
+
+    def _record(self, event: fx.Record, file: CaseFile | None) -> None:
+        trace, case_id = (file.trace, file.id) if file else (self._trace, None)
+        self.docket.record(event.event, event.facts, trace, case_id, self._speaker)
+        for job in self._rules.jobs:
+            if event.event in job.follows:
+                self.carry_out(job.on_event(event, self.docket))
+
+    def _save(self, what: Person | Group | Policy) -> None:
+        changes = self.docket.changes
+        if isinstance(what, Policy):
+            changes.neighbourhood.adopt(what)
+            changes.settings_changed = True
+            self._record(fx.Record("settings.changed", {what.section: what}), None)
+            return
+        changes.neighbourhood.put(what)
+        changes.members.add(what.id)
+        if isinstance(what, Person):
+            self._record(fx.Record(PERSON_SAVED, {"person": what.id}), None)
+
+    def _remove(self, member_id: str) -> None:
+        # The cases hear first, while the name is still known.
+        live = self.docket.tagged(member_id)
+        self.carry_out(fx.Send(file.id, Left(member_id)) for file in live)
+        was_person = member_id in self.docket.neighbourhood.people
+        self.docket.neighbourhood.remove(member_id)
+        self.docket.changes.members.add(member_id)
+        if was_person:
+            self._record(fx.Record(PERSON_REMOVED, {"person": member_id}), None)
+
+
+def _terms(case: Case, topic: str) -> str | None:
+    terms = case.terms(topic)
+    if terms is None:
+        return None
+    encoded = msgspec.json.encode(terms, order="deterministic")
+    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+
+
+def _copy_of(question: Question, case_id: str) -> Message:
+    return Message(
+        to=question.person,
+        text=question.text,
+        buttons=question.buttons(case_id),
+        until=question.expires_at,
+        case_id=case_id,
+        slot=question.ref,
+        topic=question.topic,
+        awaited=question.awaited,
+    )

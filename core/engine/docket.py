@@ -1,0 +1,116 @@
+"""One neighbourhood's cases as a transaction sees them."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from core import ids, ledger
+from core.cases import CaseFile, Standing
+from core.ports import Changes, Locked, Transaction
+
+AWAITING = "awaiting"
+"""Tags every case with a question that needs an answer."""
+
+
+class Memory:
+    """Cases kept between transactions. It holds only while nobody else has committed."""
+
+    def __init__(self, version: int) -> None:
+        self.version = version
+        self.files: dict[str, CaseFile] = {}
+        self.tagged: dict[str, dict[str, CaseFile]] = {}
+
+
+class Docket:
+    def __init__(self, tx: Transaction, locked: Locked, memory: Memory, now: datetime) -> None:
+        self.now = now
+        self.neighbourhood = locked.neighbourhood
+        self.changes = Changes(locked.neighbourhood, locked.head)
+        self.memory = memory
+        self._tx = tx
+
+    def get(self, case_id: str) -> CaseFile | None:
+        self.load([case_id])
+        return self.memory.files.get(case_id)
+
+    def tagged(self, tag: str) -> list[CaseFile]:
+        if tag not in self.memory.tagged:
+            self.load_tagged([tag])
+        return list(self.memory.tagged[tag].values())
+
+    def load(self, case_ids: Iterable[str]) -> None:
+        files = self.memory.files
+        if missing := {id for id in case_ids if id not in files}:
+            files.update((file.id, file) for file in self._tx.files(self.neighbourhood.id, missing))
+
+    def load_tagged(self, tags: Iterable[str]) -> None:
+        missing: dict[str, set[str]] = {tag: set() for tag in tags if tag not in self.memory.tagged}
+        if not missing:
+            return
+        stored = self._tx.tagged(self.neighbourhood.id, missing)
+        self.load(case_id for _, case_id in stored)
+        unsaved = ((tag, file.id) for file, _ in self.changes.files.values() for tag in file.tags)
+        for tag, case_id in (*stored, *unsaved):
+            if tag in missing and tag in self.memory.files[case_id].tags:
+                missing[tag].add(case_id)
+        for tag, case_ids in missing.items():
+            files = sorted((self.memory.files[id] for id in case_ids), key=_age)
+            self.memory.tagged[tag] = {file.id: file for file in files}
+
+    def put(self, file: CaseFile, standing: Standing) -> None:
+        tags = set(standing.tags)
+        if standing.wake_at is not None:
+            tags.update(standing.people)
+        if any(question.awaited for question in file.questions):
+            tags.add(AWAITING)
+        file = replace(file, tags=tuple(sorted(tags)))
+        previous = self.memory.files.get(file.id)
+        self.changes.before.setdefault(file.id, previous)
+        self.changes.files[file.id] = (file, standing)
+        self.memory.files[file.id] = file
+        index = self.memory.tagged
+        for tag in previous.tags if previous else ():
+            if tag in index and tag not in tags:
+                del index[tag][file.id]
+        for tag in tags:
+            if tag in index:
+                index[tag][file.id] = file
+
+    def withdraw(self, case_id: str, slot: str) -> None:
+        """Take back whatever is still unsent in a slot."""
+        changes = self.changes
+        changes.withdrawn.add((case_id, slot))
+        changes.messages[:] = [
+            unsent
+            for unsent in changes.messages
+            if unsent.slot != slot or unsent.case_id != case_id
+        ]
+
+    def record(
+        self, event: str, facts: dict[str, Any], trace: str, case_id: str | None, actor: str | None
+    ) -> None:
+        head = self.changes.head
+        payload, salt = msgspec.json.encode(facts).decode(), ids.new_secret()
+        entry = ledger.Entry(
+            neighbourhood_id=self.neighbourhood.id,
+            seq=head.seq + 1,
+            at=self.now.isoformat(),
+            trace=trace,
+            case_id=case_id,
+            event=event,
+            actor=actor,
+            payload=payload,
+            salt=salt,
+            digest=ledger.digest(payload, salt),
+            hash="",
+        )
+        entry = replace(entry, hash=ledger.link(head.hash, entry))
+        self.changes.entries.append(entry)
+        self.changes.head = ledger.Head(entry.seq, entry.hash)
+
+
+def _age(file: CaseFile) -> tuple[datetime, str]:
+    return file.opened_at, file.id

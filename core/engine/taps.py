@@ -1,0 +1,65 @@
+"""The checks between a pressed button and a case."""
+
+from collections.abc import Collection
+
+from core.cases import Answer, CaseFile
+from core.effects import AskAgain, Record
+from core.engine.clerk import Clerk
+from core.messages import Form, Message, Phrase, Urgency, phrase
+from core.questions import Press
+
+NOT_YOURS = Phrase("tap.not_yours")
+UNKNOWN = Phrase("tap.unknown")
+
+
+def asked_of(file: CaseFile, press: Press) -> str | None:
+    """Whose button this is."""
+    refs = {question.ref: question.person for question in file.questions}
+    refs.update((spent.ref, spent.person) for spent in file.spent)
+    return refs.get(press.ref)
+
+
+def press_button(
+    clerk: Clerk, file: CaseFile, press: Press, pressers: Collection[str]
+) -> Phrase | None:
+    """Give the case its answer, or say why the press changes nothing."""
+    person = asked_of(file, press)
+    if person is None:
+        return UNKNOWN
+    if person not in pressers:
+        return NOT_YOURS
+
+    now = clerk.docket.now
+    live = [q for q in file.questions if q.person == person and q.expires_at > now]
+    question = next((q for q in live if q.ref == press.ref), None)
+    if question is None:
+        status = file.case.status(clerk.docket.neighbourhood, person)
+        if answer := next((spent.answer for spent in file.spent if spent.ref == press.ref), None):
+            return phrase("tap.answered", answer=answer, status=status)
+        if not live:
+            return phrase("tap.stale", status=status)
+        clerk.carry_out([AskAgain(file.id, live[-1].ref, "tap.stale_again")])
+        return None
+    if press.index >= len(question.choices):
+        return UNKNOWN
+
+    choice = question.choices[press.index]
+    file = clerk.close(file, question, choice.text)
+    clerk.post(
+        Message(
+            to=person,
+            text=phrase("tap.chosen", question=question.text, answer=choice.text),
+            form=Form.EDIT,
+            urgency=Urgency.REPLY,
+            case_id=file.id,
+            slot=question.ref,
+        )
+    )
+    facts = {"topic": question.topic, "terms": question.terms, "choice": choice.name}
+    clerk.docket.put(file, file.case.standing())
+    clerk.carry_out([Record("question.answered", facts)], file)
+    clerk.decide(
+        clerk.docket.memory.files[file.id],
+        Answer(person, question.topic, choice.name, choice.value),
+    )
+    return None

@@ -1,0 +1,80 @@
+"""What a job is given, and what it must provide."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from msgspec import Struct
+
+from core.cases import Case, CaseFile, Input
+from core.effects import Effect, Outcome, Record
+from core.neighbourhoods import Neighbourhood, Policy
+from core.people import Group, Person
+from core.readings import Reading
+from core.turns import Turn
+
+C = TypeVar("C", bound=Case)
+
+
+class Scene(Struct, frozen=True):
+    """All that `decide` may know besides the case and the input."""
+
+    now: datetime
+    neighbourhood: Neighbourhood
+    case_id: str
+    seed: str
+    """Fresh and secret for each decision, for a case that must make a code."""
+
+
+class Files(Protocol):
+    """A neighbourhood's cases, to read."""
+
+    now: datetime
+    neighbourhood: Neighbourhood
+
+    def get(self, case_id: str) -> CaseFile | None: ...
+
+    def tagged(self, tag: str) -> list[CaseFile]:
+        """Oldest first. A person's id is a tag on each of their live cases."""
+
+
+def cases_tagged(files: Files, tag: str, kind: type[C]) -> dict[str, C]:
+    return {file.id: file.case for file in files.tagged(tag) if isinstance(file.case, kind)}
+
+
+class Heard(Struct, frozen=True):
+    """One reading of a turn, with its speaker known. A file comes with an empty reading."""
+
+    turn: Turn
+    person: Person
+    group: Group | None
+    reading: Reading
+
+    def cases(self, files: Files, kind: type[C]) -> dict[str, C]:
+        """The speaker's live cases of a kind that these words could be about."""
+        cases = cases_tagged(files, self.person.id, kind)
+        about = self.turn.about
+        return {about: cases[about]} if about in cases else cases
+
+
+class Job:
+    """A job's rules. Every method is pure: it reads its arguments and returns effects."""
+
+    cases: ClassVar[tuple[type[Case], ...]] = ()
+    policies: ClassVar[tuple[type[Policy], ...]] = ()
+    follows: ClassVar[frozenset[str]] = frozenset()
+    """Names of the events that `on_event` is given."""
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        """Claim a reading by returning its effects, even none; or leave it to the next job."""
+        return None
+
+    def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
+        """See every turn once, small talk too, whoever claims it."""
+        return ()
+
+    def decide(self, case: Any, input: Input, scene: Scene) -> Outcome:
+        return Outcome(case)
+
+    def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
+        return ()

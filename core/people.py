@@ -1,0 +1,98 @@
+"""Who lives here, and where they can be reached."""
+
+from datetime import datetime, time, timedelta
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+PHONE_CHANNELS = ("whatsapp", "sms", "call")
+
+
+class Address(Struct, frozen=True, array_like=True, order=True):
+    """A number, a chat or a device. It may serve a household, so it is not a person."""
+
+    channel: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.channel}:{self.id}"
+
+
+class Role(StrEnum):
+    RESIDENT = "resident"
+    VOLUNTEER = "volunteer"
+    SECRETARY = "secretary"
+    JOINT_SECRETARY = "joint_secretary"
+    COMMITTEE = "committee"
+    VENDOR = "vendor"
+    COORDINATOR = "coordinator"
+    DRIVER = "driver"
+    CONTACT = "contact"
+
+
+class QuietHours(Struct, frozen=True):
+    start: time = time(22)
+    end: time = time(7)
+
+    def release(self, moment: datetime, zone: ZoneInfo) -> datetime:
+        """The first moment, from this one on, when the person may be disturbed."""
+        local = moment.astimezone(zone)
+        clock = local.time()
+        overnight = self.start > self.end
+        if overnight and clock >= self.start:
+            return datetime.combine(local.date() + timedelta(days=1), self.end, zone)
+        if clock < self.end and (overnight or clock >= self.start):
+            return datetime.combine(local.date(), self.end, zone)
+        return moment
+
+
+class RosterRow(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What the secretary's sheet says about someone."""
+
+    name: str
+    phone: str | None = None
+    home: str | None = None
+    language: str | None = None
+    roles: tuple[Role, ...] = (Role.RESIDENT,)
+    channel: str | None = None
+    free: str | None = None
+    checkin: str | None = None
+    checkin_at: str | None = None
+    contact: str | None = None
+    responders: tuple[str, ...] = ()
+    key_holder: tuple[str, ...] = ()
+    trades: tuple[str, ...] = ()
+
+
+class Person(RosterRow, frozen=True, kw_only=True, omit_defaults=True):
+    """A roster row, with what the person has since linked and chosen."""
+
+    id: str
+    linked: tuple[Address, ...] = ()
+    channel_order: tuple[str, ...] = ()
+    opted_out: tuple[str, ...] = ()
+    zone: str | None = None
+    quiet: QuietHours | None = None
+
+    def addresses(self) -> tuple[Address, ...]:
+        """Everywhere that words from this person may come from."""
+        if self.phone is None:
+            return self.linked
+        return (*self.linked, *(Address(channel, self.phone) for channel in PHONE_CHANNELS))
+
+    def routes(self) -> list[Address]:
+        """Where to send, best first."""
+        order = self.channel_order or (self.channel,)
+        usable = [route for route in self.addresses() if route.channel not in self.opted_out]
+        return sorted(
+            usable, key=lambda route: order.index(route.channel) if route.channel in order else 99
+        )
+
+
+class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A chat that several people share. It has its own id because its address can change."""
+
+    id: str
+    address: Address
+    title: str = ""

@@ -1,0 +1,234 @@
+"""What the core and the scheduler need from the outside world."""
+
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from core.cases import CaseFile, Standing
+from core.effects import Errand, Invite, Notice
+from core.ledger import Entry, Head
+from core.messages import Delivery, Message
+from core.neighbourhoods import Neighbourhood
+from core.people import Address
+from core.turns import File, Turn
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Errand)
+
+Clock = Callable[[], datetime]
+"""The time now, in UTC."""
+
+
+class StoreUnavailable(OSError):
+    """The database cannot be used just now. Nothing was committed, so the work can be retried."""
+
+    def __str__(self) -> str:
+        return f"the database cannot be used: {self.args[0]}"
+
+
+class Receipt(Struct, frozen=True):
+    """The turn is committed. `replies` are for the channel to say on its own line."""
+
+    replies: tuple[Delivery, ...] = ()
+
+
+Submit = Callable[[Sequence[Turn | Notice]], Awaitable[list[Receipt]]]
+"""Hands turns to the engine, and returns once they are committed. Raises StoreUnavailable."""
+
+
+class Locked(Struct, frozen=True):
+    neighbourhood: Neighbourhood
+    version: int
+    """Rises with every commit, so a process knows when another has changed the cases."""
+    head: Head
+
+
+class Changes(Struct):
+    """Everything that one transaction writes for one neighbourhood."""
+
+    neighbourhood: Neighbourhood
+    head: Head
+    before: dict[str, CaseFile | None] = {}
+    files: dict[str, tuple[CaseFile, Standing]] = {}
+    entries: list[Entry] = []
+    messages: list[Message] = []
+    withdrawn: set[tuple[str, str]] = set()
+    """The (case, slot) of messages from earlier commits that are no longer true."""
+    errands: list[Errand] = []
+    members: set[str] = set()
+    """Ids of people and groups that were saved or removed."""
+    settings_changed: bool = False
+    invites: list[Invite] = []
+    used_invites: list[str] = []
+
+    def __bool__(self) -> bool:
+        return bool(
+            self.files
+            or self.entries
+            or self.messages
+            or self.errands
+            or self.members
+            or self.settings_changed
+            or self.invites
+        )
+
+
+class Invitation(Struct, frozen=True):
+    neighbourhood_id: str
+    person_id: str
+    until: datetime
+
+
+class Transaction(Protocol):
+    def locate(self, addresses: Collection[Address]) -> dict[Address, set[str]]:
+        """The neighbourhoods that know each address."""
+
+    def invitation(self, code: str) -> Invitation | None: ...
+
+    def lock(self, neighbourhood_ids: Collection[str]) -> list[Locked]: ...
+
+    def seen(self, keys: Collection[str]) -> set[str]: ...
+
+    def due(self, now: datetime, limit: int) -> dict[str, list[str]]:
+        """Ids of the cases whose timers are due, urgent ones first, by neighbourhood."""
+
+    def postpone(self, case_id: str, until: datetime) -> None: ...
+
+    def files(self, neighbourhood_id: str, case_ids: Collection[str]) -> list[CaseFile]: ...
+
+    def tagged(self, neighbourhood_id: str, tags: Collection[str]) -> list[tuple[str, str]]:
+        """Pairs of tag and case id."""
+
+    def save(
+        self,
+        now: datetime,
+        keys: Collection[str],
+        changes: Sequence[Changes],
+        to_strangers: Sequence[Message],
+    ) -> None: ...
+
+
+class Fate(StrEnum):
+    WAITING = "waiting"
+    TAKEN = "taken"
+    SENT = "sent"
+    DROPPED = "dropped"
+    FAILED = "failed"
+
+
+class Letter(Struct, eq=False):
+    """An outbox row."""
+
+    id: int
+    neighbourhood: Neighbourhood | None
+    message: Message
+    queued_at: datetime
+    due: datetime
+    attempts: int = 0
+    tried: tuple[Address, ...] = ()
+    """Addresses that were given up on."""
+    fate: Fate = Fate.TAKEN
+    address: Address | None = None
+    receipt: str | None = None
+    """The platform's id for what was sent."""
+
+
+class Chore(Struct, frozen=True):
+    """An errand's row."""
+
+    id: int
+    name: str
+    payload: str
+    attempts: int
+
+
+class Store(Protocol):
+    async def run(self, work: Callable[[], T]) -> T:
+        """Do database work from the event loop, one piece at a time."""
+
+    def transaction(self) -> AbstractContextManager[Transaction]: ...
+
+    def next_timer(self) -> datetime | None: ...
+
+    def awaiting_answers(self) -> list[tuple[str, CaseFile]]: ...
+
+    def exchange_letters(
+        self, finished: Sequence[Letter], now: datetime, limit: int | None
+    ) -> tuple[list[Letter], datetime | None]:
+        """Record what became of some letters and take more; also says when the next is due.
+
+        With a limit of zero only alarms are taken, and with None nothing is.
+        """
+
+    def release_letters(self) -> None:
+        """Put back what an earlier process had taken and not finished."""
+
+    def copies(self, case_id: str, slot: str) -> list[tuple[Address, str]]:
+        """Where the messages in a slot were sent, with the platform's ids."""
+
+    def sent_letter(self, channel: str, receipt: str) -> Letter | None: ...
+
+    def chores(self, name: str, now: datetime, limit: int) -> list[Chore]: ...
+
+    def finish_chore(self, chore: Chore, retry_at: datetime | None) -> None: ...
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    """A platform's rate limits. None, or a gap of zero, means no limit."""
+
+    in_flight: int = 16
+    per_second: float | None = None
+    person_gap: float = 0
+    group_gap: float = 0
+
+
+class Refused(Exception):
+    """This address will not take the message, however often it is tried."""
+
+
+class Trouble(Exception):
+    """The send failed, or may have failed; it is worth trying again."""
+
+
+class Busy(Exception):
+    """The platform asked us to wait."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class Moved(Exception):
+    """The group has a new address."""
+
+    def __init__(self, to: Address) -> None:
+        self.to = to
+
+
+class Channel(Protocol):
+    name: str
+    limits: Limits
+    can_edit: bool
+    """It can rewrite a sent message and react to one."""
+
+    async def send(self, delivery: Delivery) -> str | None:
+        """Returns the platform's id for the message. Raises Refused, Trouble, Busy or Moved."""
+
+    async def fetch(self, file: File) -> bytes:
+        """Raises Refused or Trouble."""
+
+
+class Runner(Protocol[E]):
+    """Does one kind of errand. It may do one twice, so what it returns needs a stable key."""
+
+    errand: type[E]
+    at_once: int
+    attempts: int
+
+    async def run(self, errand: E) -> Sequence[Turn | Notice]: ...
+
+    def give_up(self, errand: E) -> Sequence[Turn | Notice]:
+        """What to say when every attempt raised an error."""

@@ -1,0 +1,1 @@
+"""Promises and reminders: tracked, nudged, and closed on proof or recorded as missed."""

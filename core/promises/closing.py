@@ -1,0 +1,129 @@
+"""How a promise ends: done on someone's word, witnessed, missed or cancelled."""
+
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from core.cases import Proof, State
+from core.effects import Ask, Outcome, Record, Send, Tell
+from core.jobs import Scene
+from core.messages import Phrase, phrase
+from core.promises import schedule, tracking
+from core.promises.promise import Cancel, Next, Promise, Step
+from core.questions import Choice
+
+WITNESS_PATIENCE = timedelta(days=3)
+CONFIRM = (Choice("yes", Phrase("choice.it_is_done")), Choice("no", Phrase("choice.not_yet")))
+
+
+def said_done(promise: Promise, scene: Scene) -> Outcome:
+    late = promise.state is State.MISSED
+    promise, successor = tracking.start_successor(promise, scene)
+    promise = replace(promise, state=State.DONE, proof=Proof.SAID, next=None)
+    record = Record("promise.done", {"proof": Proof.SAID, "late": late})
+    thanks = phrase("promise.done_late" if late else "promise.done", title=promise.title)
+    if promise.made_to not in scene.neighbourhood.people:
+        return Outcome(promise, record, Tell(promise.owner, thanks), successor)
+    if promise.shared:
+        asked = ask_witness(promise, scene)
+        return Outcome(asked.case, record, Tell(promise.owner, thanks), *asked.effects, successor)
+    # It was made in private, so the other person hears of it only if the owner says so.
+    name = scene.neighbourhood.name_of(promise.made_to)
+    text = phrase("promise.offer_witness", done=thanks, name=name)
+    offer = tracking.offer(promise, "offer_witness", text, scene, Choice("ask_witness"))
+    return Outcome(promise, record, offer, successor)
+
+
+def ask_witness(promise: Promise, scene: Scene) -> Outcome:
+    if promise.made_to is None:
+        return Outcome(promise)
+    until = scene.now + WITNESS_PATIENCE
+    name = scene.neighbourhood.name_of(promise.owner)
+    text = phrase("promise.witness", name=name, title=promise.title)
+    return Outcome(
+        replace(promise, shared=True, asking_witness=True, next=Next(Step.LAPSE, until)),
+        Ask(promise.made_to, "witness", text, CONFIRM, until),
+    )
+
+
+def check_with_witness(promise: Promise, witness: str, scene: Scene) -> Outcome:
+    """The witness typed that it is done; only their button makes it so."""
+    name = scene.neighbourhood.name_of(promise.owner)
+    text = phrase("promise.confirm", name=name, title=promise.title)
+    return Outcome(promise, Ask(witness, "confirm", text, CONFIRM, scene.now + WITNESS_PATIENCE))
+
+
+def witnessed(promise: Promise, witness: str, scene: Scene) -> Outcome:
+    promise, successor = tracking.start_successor(promise, scene)
+    name = scene.neighbourhood.name_of(witness)
+    return Outcome(
+        replace(promise, state=State.DONE, proof=Proof.WITNESSED, asking_witness=False, next=None),
+        Record("promise.done", {"proof": Proof.WITNESSED, "witness": witness}),
+        Tell(
+            promise.owner, phrase("promise.witnessed", name=name, title=promise.title), silent=True
+        ),
+        successor,
+    )
+
+
+def disputed(promise: Promise, witness: str, scene: Scene) -> Outcome:
+    if promise.state is not State.DONE:
+        return Outcome(promise)
+    promise = replace(promise, proof=None, asking_witness=False, round=promise.round + 1)
+    promise = tracking.set_going(promise, scene)
+    if promise.due and promise.due <= scene.now:
+        # The owner may be asleep: the day to answer starts when they can be told.
+        quiet = scene.neighbourhood.quiet_hours_of(promise.owner)
+        told_at = quiet.release(scene.now, schedule.zone_of(promise, scene))
+        promise = replace(promise, next=schedule.next_miss(promise, told_at, scene))
+    name = scene.neighbourhood.name_of(witness)
+    text = phrase("promise.disputed", name=name, title=promise.title)
+    choices = (tracking.DONE, tracking.LATER, tracking.CANCEL)
+    return Outcome(
+        promise, Record("promise.reopened"), tracking.offer(promise, "due", text, scene, *choices)
+    )
+
+
+def miss(promise: Promise, scene: Scene) -> Outcome:
+    rest = Next(Step.REST, scene.now + schedule.CAN_BE_DONE_LATE)
+    if promise.successor:
+        rest = Next(Step.REST, scene.now + timedelta(days=1))  # or a habit's misses would pile up
+    promise = replace(promise, state=State.MISSED, next=rest)
+    text = phrase("promise.missed", title=promise.title)
+    choices = (tracking.DONE, Choice("later", Phrase("choice.new_time")), tracking.CANCEL)
+    told = tracking.offer(promise, "missed", text, scene, *choices)
+    return Outcome(promise, Record("promise.missed"), None if promise.reminder else told)
+
+
+def cancel(promise: Promise, scene: Scene, quietly: bool = False) -> Outcome:
+    """Cancelling one occurrence of a repeat stops those after it too."""
+    stop_series = Send(promise.successor, Cancel(quietly=True)) if promise.successor else None
+    if promise.state in (State.DONE, State.CANCELLED):
+        return Outcome(promise, stop_series)
+    if quietly and promise.state is State.MISSED:
+        return Outcome(replace(promise, next=None), stop_series)
+    name = scene.neighbourhood.name_of(promise.owner)
+    told = Tell(promise.owner, phrase("promise.cancelled", title=promise.title))
+    news = phrase("promise.cancelled_theirs", name=name, title=promise.title)
+    return Outcome(
+        replace(promise, state=State.CANCELLED, next=None),
+        Record("promise.cancelled"),
+        None if quietly else told,
+        None if quietly else tracking.tell_asker(promise, news),
+        stop_series,
+    )
+
+
+def someone_left(promise: Promise, person: str, scene: Scene) -> Outcome:
+    if person != promise.owner:
+        resting = None if promise.asking_witness else promise.next
+        alone = replace(promise, asked_by=None, made_to=None, shared=False, asking_witness=False)
+        if promise.state is State.PROPOSED:
+            return cancel(alone, scene, quietly=True)
+        return Outcome(replace(alone, next=resting))
+    if promise.state is State.DONE:
+        return Outcome(replace(promise, asking_witness=False, next=None))
+    ended = cancel(promise, scene, quietly=True)
+    name = scene.neighbourhood.name_of(person)
+    news = phrase("promise.owner_left", name=name, title=promise.title)
+    return Outcome(ended.case, *ended.effects, tracking.tell_asker(promise, news))

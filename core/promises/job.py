@@ -1,0 +1,44 @@
+from collections.abc import Sequence
+from typing import ClassVar
+
+from core.cases import Case, Input
+from core.effects import Effect, Outcome
+from core.jobs import Files, Heard, Job, Scene
+from core.promises import following_up, making, open_requests
+from core.promises.decide import decide
+from core.promises.open_requests import OpenRequest
+from core.promises.promise import Promise
+from core.readings import Kind
+from core.turns import Words
+
+
+class Promises(Job):
+    cases: ClassVar[tuple[type[Case], ...]] = (Promise, OpenRequest)
+
+    def decide(self, case: Promise | OpenRequest, input: Input, scene: Scene) -> Outcome:
+        if isinstance(case, Promise):
+            return decide(case, input, scene)
+        return open_requests.decide(case, input)
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        reading, words = heard.reading, heard.turn.body
+        if not isinstance(words, Words):
+            return None
+        if words.edited and (effects := making.edit(heard, files)) is not None:
+            return effects
+        names_a_task = bool(reading.task.action or reading.task.objects)
+        match reading.kind:
+            case Kind.PROMISE | Kind.REMINDER:
+                made = making.own_promise(heard, files)
+                return following_up.bare_time(heard, files) if made is None else made
+            case Kind.REQUEST:
+                return making.request(heard, files)
+            case Kind.DONE:
+                return following_up.done(heard, files)
+            case Kind.NONE if reading.command in ("cancel", "snooze", "move"):
+                return following_up.command(heard, files)
+            case Kind.NONE if reading.command == "arrived":
+                return following_up.arrived(heard, files)
+            case Kind.NONE if reading.command is None and not names_a_task:
+                return following_up.bare_time(heard, files)
+        return None

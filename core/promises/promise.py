@@ -1,0 +1,150 @@
+"""A promise's state."""
+
+from datetime import datetime
+from enum import Enum
+from typing import ClassVar
+
+from msgspec import Struct
+
+from core.cases import Case, Input, Proof, Standing, State
+from core.messages import Phrase, phrase
+from core.neighbourhoods import Neighbourhood
+from core.promises.repeats import Repeat
+from core.readings import Assumption, Task, When
+
+
+class Step(Enum):
+    """What the promise's timer does next."""
+
+    NOTE = "note"
+    ALERT = "alert"
+    ASK = "ask"
+    MISS = "miss"
+    LAPSE = "lapse"  # a question that nobody answered runs out
+    REST = "rest"  # the promise stops being one of its owner's live cases
+
+
+class Next(Struct, frozen=True, array_like=True):
+    step: Step
+    at: datetime
+
+
+class Promise(Case, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "promise"
+
+    owner: str
+    title: str
+    task: Task
+    state: State
+    touched_at: datetime
+    next: Next | None = None
+    due: datetime | None = None
+    assumed: Assumption | None = None
+    trigger: str | None = None
+    trigger_place: str | None = None
+    repeat: Repeat | None = None
+    successor: str | None = None
+    reminder: bool = False
+    asked_by: str | None = None
+    made_to: str | None = None
+    """Who can witness it."""
+    shared: bool = False
+    """`made_to` knows of it: they asked for it, or it was said in their group."""
+    origin: str | None = None
+    """The message it was made in, so that an edit of that message finds it."""
+    on_it: bool = False
+    wants_time: bool = False
+    earlier: When | None = None
+    """The time it had before it was said again, in case both were meant."""
+    proof: Proof | None = None
+    asking_witness: bool = False
+    round: int = 0
+    """Rises when it is moved or reopened, so that old buttons never come back to life."""
+
+    @property
+    def is_owed(self) -> bool:
+        return self.state in (State.OPEN, State.MISSED)
+
+    def standing(self) -> Standing:
+        other = self.made_to if self.shared else None
+        waiting_for: tuple[str, ...] = ()
+        if self.state in (State.PROPOSED, State.OPEN):
+            waiting_for = (self.owner,)
+        elif self.asking_witness and other:
+            waiting_for = (other,)
+        return Standing(
+            state=self.state,
+            title=self.title,
+            people=(self.owner, other) if other else (self.owner,),
+            waiting_for=waiting_for,
+            doers=(self.owner,) if self.is_owed else (),
+            due=self.due,
+            proof=self.proof,
+            wake_at=self.next.at if self.next else None,
+            tags=(self.origin,) if self.origin and not self.next else (),
+        )
+
+    def terms(self, topic: str) -> object:
+        match topic:
+            case "track":
+                applies = self.state is State.PROPOSED
+            case "witness" | "offer_witness":
+                applies = self.state is State.DONE and self.proof is Proof.SAID
+            case "confirm":
+                return self.title if self.is_owed or self.proof is Proof.SAID else None
+            case _:
+                applies = self.is_owed
+        return (self.title, self.round) if applies else None
+
+    def timing(self) -> Phrase:
+        """The task with its time, as every message names it."""
+        if self.due and self.repeat:
+            every = self.repeat.describe()
+            return phrase("promise.task_repeats", title=self.title, due=self.due, every=every)
+        if self.due:
+            return phrase("promise.task_due", title=self.title, due=self.due)
+        if self.trigger:
+            return phrase("promise.task_trigger", title=self.title, trigger=self.trigger)
+        return phrase("as_is", text=self.title)
+
+    def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
+        state = "witnessed" if self.proof is Proof.WITNESSED else self.state.value
+        if reader == self.owner:
+            return phrase(f"promise.status.{state}", task=self.timing(), title=self.title)
+        # A miss is the owner's own business.
+        state = "open" if self.state is State.MISSED else state
+        status = phrase(f"promise.status.{state}", task=self.timing(), title=self.title)
+        return phrase(
+            "promise.status.theirs", name=neighbourhood.name_of(self.owner), status=status
+        )
+
+
+class Reschedule(Input, frozen=True):
+    when: When
+    said_again: bool = False
+
+
+class Reword(Input, frozen=True):
+    """The message that made the promise was edited."""
+
+    edited: Promise | None
+
+
+class Restated(Input, frozen=True):
+    """Said again with no new time, or mentioned in a way that needs its buttons."""
+
+
+class SaidDone(Input, frozen=True):
+    by: str
+
+
+class Cancel(Input, frozen=True):
+    quietly: bool = False
+
+
+class Snooze(Input, frozen=True):
+    pass
+
+
+class Triggered(Input, frozen=True):
+    pass

@@ -1,0 +1,63 @@
+"""A promise that waits for its owner's button: someone's request, or an unsure reading."""
+
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from core.cases import State
+from core.effects import Ask, Outcome, Record
+from core.jobs import Scene
+from core.messages import Phrase, phrase
+from core.promises import tracking
+from core.promises.promise import Next, Promise, Step
+from core.questions import Choice
+
+PATIENCE = timedelta(hours=24)
+LEAST_PATIENCE = timedelta(minutes=30)
+
+
+def propose(promise: Promise, scene: Scene) -> Outcome:
+    until = scene.now + PATIENCE
+    if promise.due and promise.due > scene.now:
+        until = max(min(until, promise.due), scene.now + LEAST_PATIENCE)
+    promise = replace(promise, next=Next(Step.LAPSE, until), round=promise.round + 1)
+    if promise.asked_by:
+        name = scene.neighbourhood.name_of(promise.asked_by)
+        text = phrase("promise.request", name=name, task=promise.timing())
+        choices = (Choice("yes", Phrase("choice.will_do")), Choice("no", Phrase("choice.cannot")))
+    else:
+        text = phrase("promise.unsure", task=promise.timing())
+        choices = (Choice("yes", Phrase("choice.track")), tracking.NOT_A_PROMISE)
+    return Outcome(
+        promise,
+        Record("promise.proposed", {"asked_by": promise.asked_by}),
+        Ask(promise.owner, "track", text, choices, until),
+    )
+
+
+def accept(promise: Promise, scene: Scene) -> Outcome:
+    tracked = tracking.track(promise, scene)
+    if promise.asked_by is None:
+        return tracked
+    name = scene.neighbourhood.name_of(promise.owner)
+    news = phrase("promise.request_accepted", name=name, task=promise.timing())
+    confirm = replace(
+        tracking.offer(
+            promise, "confirm", news, scene, Choice("done", Phrase("choice.it_is_done"))
+        ),
+        person=promise.asked_by,
+    )
+    return Outcome(tracked.case, *tracked.effects, confirm)
+
+
+def drop(promise: Promise, why: str, scene: Scene) -> Outcome:
+    """`why` is `declined`, `unanswered` or `unreachable`. Whoever asked always hears."""
+    name = scene.neighbourhood.name_of(promise.owner)
+    news = phrase(f"promise.request_{why}", name=name, title=promise.title)
+    # Words that were never a promise are not kept.
+    title = promise.title if promise.asked_by else ""
+    return Outcome(
+        replace(promise, state=State.CANCELLED, next=None, title=title),
+        Record("promise.not_tracked", {"why": why}),
+        tracking.tell_asker(promise, news),
+    )

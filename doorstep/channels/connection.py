@@ -1,0 +1,36 @@
+"""What the program gives a platform, and what it gets back."""
+
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from core.ports import Channel, Submit
+from doorstep.install import Install
+from doorstep.settings import Settings
+from scheduler.scheduler import Scheduler
+
+if TYPE_CHECKING:
+    from fastapi import APIRouter
+
+
+@dataclass
+class Wiring:
+    settings: Settings
+    install: Install
+    submit: Submit
+    scheduler: Scheduler = field(init=False)
+    """Made from the channels, so it is there once `serve` runs, but not during `connect`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Connection:
+    """A platform that is switched on."""
+
+    channels: Sequence[Channel] = ()
+    routes: "APIRouter | None" = None
+    listen: Callable[[], Coroutine[Any, Any, None]] | None = None
+    """Runs for as long as Doorstep does."""
+    caught_up: Callable[[], Awaitable[object]] | None = None
+    """Returns once the turns that waited during downtime are in."""
+    problems: Callable[[], list[str]] = list
+    """Why /healthz should fail just now."""

@@ -1,0 +1,48 @@
+"""The command line."""
+
+import os
+import sys
+
+import typer
+
+from core.errors import InputError
+from doorstep.commands import (
+    alexa,
+    demo,
+    doctor,
+    init,
+    people,
+    play,
+    read,
+    records,
+    scan,
+    serve,
+    twilio,
+)
+from doorstep.commands.options import Which
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def doorstep(neighbourhood: Which = None) -> None:
+    """Doorstep notices when a neighbourhood's promises slip."""
+    if neighbourhood:
+        os.environ["DOORSTEP_NEIGHBOURHOOD"] = neighbourhood
+
+
+for commands in (demo, init, people, serve, doctor, records, read, scan, play, twilio, alexa):
+    commands.register(app)
+
+
+def main() -> None:
+    os.umask(0o077)  # whatever Doorstep writes is about people, and only its owner may read it
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"doorstep: {error}")

@@ -1,0 +1,24 @@
+"""Options and output that several commands share."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+Zone = Annotated[
+    str | None, typer.Option(help="A time zone such as Asia/Kolkata. Default: this computer's.")
+]
+Which = Annotated[
+    str | None,
+    typer.Option(
+        "--neighbourhood", envvar="DOORSTEP_NEIGHBOURHOOD", help="Which one, if there are several."
+    ),
+]
+
+
+def print_json(value: object) -> None:
+    import msgspec
+
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.flush()

@@ -1,0 +1,15 @@
+"""Who does each kind of slow work."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from core.ports import Channel, Runner
+from doorstep.errands import exports, people, reading
+from doorstep.install import Install
+
+
+def runners(channels: Sequence[Channel], install: Install) -> list[Runner[Any]]:
+    by_name = {channel.name: channel for channel in channels}
+    return [
+        runner for part in (exports, people, reading) for runner in part.runners(by_name, install)
+    ]

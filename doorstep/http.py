@@ -1,0 +1,56 @@
+"""The HTTP server that `serve` and the demo share."""
+
+import asyncio
+import signal
+import socket
+import sys
+from collections.abc import Coroutine
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from core.errors import InputError
+
+LARGEST_REQUEST = 1024 * 1024
+
+
+def new_app() -> FastAPI:
+    app = FastAPI(title="Doorstep", docs_url=None, redoc_url=None, openapi_url=None)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
+    return app
+
+
+def listen_on(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
+
+
+async def serve_http(app: FastAPI, listener: socket.socket) -> None:
+    """Returns on Ctrl-C or SIGTERM."""
+    # uvicorn raises the signal again once it has stopped; we still have sends to record.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda number, frame: None)
+    # No access log: paths hold one-time links.
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        ws="none",
+        lifespan="off",
+        timeout_graceful_shutdown=5,
+    )
+    await uvicorn.Server(config).serve([listener])
+
+
+def run(main: Coroutine[Any, Any, None]) -> None:
+    if sys.platform == "win32":
+        asyncio.run(main)
+    else:
+        import uvloop
+
+        uvloop.run(main)

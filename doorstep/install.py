@@ -1,0 +1,63 @@
+"""An install's store and engine, as the commands use them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+
+from adapters.store.store import SqlStore
+from core import ids
+from core.effects import Effect, Notice
+from core.engine.engine import Engine
+from core.errors import InputError
+from core.neighbourhoods import Neighbourhood
+from core.ports import Clock
+from doorstep.jobs import jobs
+from doorstep.settings import Settings, data_folder
+from intents.reader import read
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Install:
+    def __init__(self, database_url: str, clock: Clock = utc_now) -> None:
+        self.clock = clock
+        self.jobs = jobs()
+        self.store = SqlStore(database_url, [case for job in self.jobs for case in job.cases])
+        self.engine = Engine(self.store, self.jobs, read, clock)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def neighbourhood(self, name: str | None) -> Neighbourhood:
+        """The one with this name or, given none, the only one."""
+        names = self.store.neighbourhood_names()
+        if not names:
+            raise InputError("There is no neighbourhood yet. Create one with `doorstep init`.")
+        found = [id for id in names if name is None or names[id].casefold() == name.casefold()]
+        if len(found) != 1:
+            problem = (
+                "There are several neighbourhoods"
+                if found
+                else f"No neighbourhood is called {name!r}"
+            )
+            raise InputError(
+                f"{problem}. Pick one with --neighbourhood: {', '.join(sorted(names.values()))}."
+            )
+        return self.store.neighbourhood(found[0])
+
+    def apply(self, neighbourhood: Neighbourhood, effects: Iterable[Effect]) -> None:
+        """Commit effects from a command. A running `serve` sends any messages that follow."""
+        fault_before = self.engine.last_fault
+        self.engine.take([Notice(f"command:{ids.new_secret()}", neighbourhood.id, list(effects))])
+        if self.engine.last_fault is not fault_before:
+            raise InputError("Nothing was changed, because of the fault in Doorstep shown above.")
+
+
+@contextmanager
+def open_install() -> Iterator[Install]:
+    """The install that the environment names."""
+    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with closing(Install(Settings.load().database())) as install:
+        yield install

@@ -1,0 +1,5 @@
+from core.second_reading.job import SecondReading
+
+
+def second_reading() -> SecondReading:
+    return SecondReading()

@@ -1,0 +1,87 @@
+"""`doorstep serve`: the channels, the scheduler and the HTTP server, in one process."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from datetime import timedelta
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+
+from core.ports import StoreUnavailable
+from doorstep.channels import PLATFORMS
+from doorstep.channels.connection import Connection, Wiring
+from doorstep.errands import runners
+from doorstep.http import new_app
+from doorstep.install import Install
+from doorstep.settings import Settings
+from scheduler.intake import Intake
+from scheduler.scheduler import Scheduler
+
+log = logging.getLogger(__name__)
+
+CATCH_UP_SECONDS = 20
+"""A platform that stays unreachable must not hold the timers back for longer."""
+TIDY_EVERY = timedelta(hours=6)
+
+
+@asynccontextmanager
+async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI]:
+    """Start everything but the HTTP server, and give the application for it to serve."""
+    intake = Intake(install.engine, install.store)
+    wiring = Wiring(settings, install, intake.submit)
+    async with AsyncExitStack() as stack:
+        opened = [await stack.enter_async_context(each.connect(wiring)) for each in PLATFORMS]
+        connections = [connection for connection in opened if connection]
+        channels = [channel for connection in connections for channel in connection.channels]
+        if not channels:
+            log.warning("no channel is set up, so nothing can be sent; see `doorstep doctor`")
+        wiring.scheduler = scheduler = Scheduler(
+            install.engine,
+            intake,
+            install.store,
+            install.clock,
+            channels,
+            runners(channels, install),
+        )
+        async with asyncio.TaskGroup() as group:
+            work = [scheduler.run(_catch_up(connections)), _tidy(install)]
+            listening = [connection.listen() for connection in connections if connection.listen]
+            tasks = [group.create_task(each) for each in (*work, *listening)]
+            yield _app(install, scheduler, connections)
+            for task in tasks:
+                task.cancel()
+
+
+def _app(install: Install, scheduler: Scheduler, connections: Sequence[Connection]) -> FastAPI:
+    app = new_app()
+
+    @app.get("/healthz")
+    async def health() -> JSONResponse:
+        await install.store.run(install.store.next_timer)
+        problems = scheduler.problems() + [each for c in connections for each in c.problems()]
+        return JSONResponse({"ok": not problems, "problems": problems}, 503 if problems else 200)
+
+    @app.exception_handler(StoreUnavailable)
+    async def try_again(request: Request, error: StoreUnavailable) -> JSONResponse:
+        log.error("%s", error)
+        return JSONResponse({"ok": False, "problems": ["the database cannot be used"]}, 503)
+
+    for connection in connections:
+        if connection.routes:
+            app.include_router(connection.routes)
+    return app
+
+
+async def _catch_up(connections: Sequence[Connection]) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(CATCH_UP_SECONDS):
+            await asyncio.gather(*(each.caught_up() for each in connections if each.caught_up))
+
+
+async def _tidy(install: Install) -> None:
+    while True:
+        await asyncio.sleep(TIDY_EVERY.total_seconds())
+        with suppress(StoreUnavailable):
+            await install.store.run(lambda: install.store.tidy(install.clock()))

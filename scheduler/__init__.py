@@ -1,0 +1,1 @@
+"""What keeps going between turns: intake, timers, errands and the outbox."""

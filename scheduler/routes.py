@@ -1,0 +1,43 @@
+"""Where a letter goes next, and when it is tried again."""
+
+from collections.abc import Container
+from datetime import datetime, timedelta
+
+from core.messages import Form, Urgency
+from core.people import Address
+from core.ports import Letter
+
+MOST_ATTEMPTS = 3000  # about two days
+LONGEST_RETRY_WAIT = 60
+
+
+def routes(letter: Letter, channels: Container[str]) -> list[Address]:
+    """The addresses still to be tried, best first."""
+    message, neighbourhood = letter.message, letter.neighbourhood
+    known = [message.via] if message.via else []
+    if neighbourhood and (person := neighbourhood.people.get(message.to or "")):
+        known += (route for route in person.routes() if route != message.via)
+    elif neighbourhood and (group := neighbourhood.groups.get(message.to or "")):
+        known.append(group.address)
+    return [route for route in known if route.channel in channels and route not in letter.tried]
+
+
+def held_until(letter: Letter, now: datetime) -> datetime:
+    """Quiet hours hold back routine messages only."""
+    message, neighbourhood = letter.message, letter.neighbourhood
+    if message.urgency is not Urgency.ROUTINE or neighbourhood is None:
+        return now
+    return neighbourhood.quiet_hours_of(message.to).release(now, neighbourhood.zone_of(message.to))
+
+
+def patience(letter: Letter) -> int:
+    """Failed attempts after which the next channel is tried, or the case is told."""
+    return 1 if letter.message.urgency is Urgency.ALARM else 4
+
+
+def retry_at(letter: Letter, now: datetime) -> datetime | None:
+    """None once it is time to give up. An ornament gets only a few tries."""
+    ornament = letter.message.form in (Form.EDIT, Form.REACTION)
+    if letter.attempts > (3 if ornament else MOST_ATTEMPTS):
+        return None
+    return now + timedelta(seconds=min(2 ** min(letter.attempts - 1, 10), LONGEST_RETRY_WAIT))

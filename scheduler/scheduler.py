@@ -1,0 +1,103 @@
+"""The engine with everything that runs around it."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from core.effects import AskAgain, Notice
+from core.engine.engine import Engine
+from core.ports import Changes, Channel, Clock, Runner, Store
+from scheduler.errands import Errands
+from scheduler.intake import Intake
+from scheduler.outbox import Outbox
+from scheduler.timers import Timers
+
+TOO_LATE = timedelta(minutes=2)
+
+
+class Scheduler:
+    def __init__(
+        self,
+        engine: Engine,
+        intake: Intake,
+        store: Store,
+        clock: Clock,
+        channels: Sequence[Channel],
+        runners: Sequence[Runner[Any]],
+    ) -> None:
+        self.timers = Timers(engine, store, clock)
+        self.outbox = Outbox(channels, store, intake.submit, clock)
+        self.errands = Errands(runners, store, intake.submit, clock)
+        self._engine = engine
+        self._intake = intake
+        self._store = store
+        self._clock = clock
+        loop, loop_thread = asyncio.get_running_loop(), threading.get_ident()
+
+        # Either way this runs before the outbox can take the same commit's new letters, which
+        # a withdrawal of their slot must not catch.
+        def on_commit(changes: Sequence[Changes]) -> None:
+            if threading.get_ident() == loop_thread:
+                self._follow_commit(changes)
+            else:
+                loop.call_soon_threadsafe(self._follow_commit, changes)
+
+        engine.on_commit = on_commit
+
+    async def run(self, caught_up: Awaitable[object]) -> None:
+        """Timers wait until the turns from any downtime are in: one may be "done" or "I'm fine"."""
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self.errands.run())
+                await caught_up
+                tasks.create_task(self.timers.run())
+                tasks.create_task(self.outbox.run())
+        finally:
+            await self.outbox.close()
+
+    async def settle(self) -> datetime | None:
+        """Do everything that is due by the clock as it stands, and say when more will be."""
+        while True:
+            timer = await self.timers.fire_due()
+            if timer and timer <= self._clock():
+                continue
+            if not await self.errands.finish_due() | await self.outbox.send_due():
+                return min(filter(None, (timer, self.outbox.next_due)), default=None)
+
+    async def offer_again(self, channel: str, since: datetime) -> None:
+        """A platform forgets button presses that nobody collected, so ask again after an outage."""
+        now = self._clock()
+        notices = []
+        for neighbourhood_id, file in await self._store.run(self._store.awaiting_answers):
+            again = [
+                AskAgain(file.id, question.ref, "trouble.offline", channel)
+                for question in file.questions
+                if question.awaited and question.asked_at <= since and question.expires_at > now
+            ]
+            notices.append(Notice(f"outage:{since.isoformat()}:{file.id}", neighbourhood_id, again))
+        await self._intake.submit(notices)
+
+    def problems(self) -> list[str]:
+        now = self._clock()
+        found = [
+            f"{channel} has been failing to send"
+            for channel, since in self.outbox.failing_since.items()
+            if now - since > TOO_LATE
+        ]
+        if self.timers.next_due and now - self.timers.next_due > TOO_LATE:
+            found.append("timers are running late")
+        if self._engine.last_fault and now - self._engine.last_fault < TOO_LATE:
+            found.append("a rule raised an error; see the log")
+        return found
+
+    def _follow_commit(self, changes: Sequence[Changes]) -> None:
+        self.outbox.bell.ring()
+        for each in changes:
+            self.outbox.withdraw(each.withdrawn)
+            if each.errands:
+                self.errands.bell.ring()
+            timers = (standing.wake_at for _, standing in each.files.values())
+            if soonest := min(filter(None, timers), default=None):
+                self.timers.expect(soonest)

@@ -1,0 +1,65 @@
+"""A real PostgreSQL server on loopback, for the length of a test run."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.program import free_port
+
+
+def programs():
+    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = installed[-1] if installed else shutil.which("initdb")
+    assert initdb, "PostgreSQL is not installed; `make test` fetches it"
+    return Path(initdb).resolve().parent
+
+
+class Server:
+    def __init__(self, folder):
+        self._folder = folder
+        self._port = free_port()
+        self._numbers = count()
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run(
+            "initdb", "-U", "doorstep", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"
+        )
+
+    def start(self):
+        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        self._run("pg_ctl", "start", "-w", "-o", options, "-l", f"{self._folder}/log")
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "-m", "immediate")
+
+    def new_database(self):
+        name, address = (
+            f"test{next(self._numbers)}",
+            f"postgresql://doorstep@127.0.0.1:{self._port}",
+        )
+        with psycopg.connect(f"{address}/postgres", autocommit=True) as db:
+            db.execute(f"CREATE DATABASE {name}")
+        return f"{address}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [programs() / program, "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, capture_output=True)
+
+
+@contextmanager
+def server():
+    with tempfile.TemporaryDirectory() as folder:
+        running = Server(folder)
+        running.start()
+        try:
+            yield running
+        finally:
+            running.stop()

@@ -1,0 +1,1 @@
+"""Servers on loopback that behave like the platforms, and refuse what those would."""
