@@ -1,0 +1,1 @@
+"""Doorstep measured beside its peers. Run each module with `python -m benchmarks.NAME`."""
