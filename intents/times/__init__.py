@@ -1,0 +1,1 @@
+"""Reads deadlines, ranges and repeats out of everyday words."""
