@@ -1,0 +1,42 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+UV := $(or $(shell uv --version >/dev/null 2>&1 && command -v uv),.tools/bin/uv)
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint requirements.lock
+
+.PHONY: run test lint lock install install-dev
+
+run: install
+	$(BIN)/doorstep demo --port $(PORT)
+
+# The install tests call uv, so it has to be on the path. -ra names anything that was skipped.
+test: lint
+	sh scripts/fetch-test-programs.sh
+	PATH="$$PATH:$(CURDIR)/.tools/bin" $(BIN)/pytest -n 2 -ra
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: | $(BIN)/python $(UV)
+	$(INSTALL) --editable .
+
+install-dev: | $(BIN)/python $(UV)
+	$(INSTALL) --editable . --group dev
+
+# Keeps the versions that still fit; `make lock UPGRADE=1` takes the newest.
+lock: | $(UV)
+	echo '--editable .[speech]' | $(UV) pip compile - --group dev --group bench --quiet \
+		--universal --python-version 3.11 --no-header --no-annotate --no-emit-package doorstep \
+		$(if $(UPGRADE),--upgrade) --output-file requirements.lock
+
+$(BIN)/python: | $(UV)
+	$(UV) venv --quiet --python $(PYTHON) .venv
+
+.tools/bin/uv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Doorstep needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/apt-install.sh python3-venv
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet --disable-pip-version-check uv
