@@ -96,3 +96,5 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str
     address: Address
     title: str = ""
+    open: bool = False
+    """Its members may join the neighbourhood with no invitation."""

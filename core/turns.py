@@ -48,6 +48,12 @@ class GroupMoved(Struct, frozen=True, tag=True):
     to: Address
 
 
+class Added(Struct, frozen=True, tag=True):
+    """The sender has added Doorstep to the group."""
+
+    hears_all: bool
+
+
 class Line(Enum):
     """What the channel can say back on the connection that brought the turn."""
 
@@ -61,9 +67,10 @@ class Turn(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The same key is never acted on twice."""
     sender: Address
     at: datetime
-    body: Words | Tap | File | Join | GroupMoved
+    body: Words | Tap | File | Join | Added | GroupMoved
     group: Address | None = None
     group_title: str = ""
+    group_admin: bool = False
     sender_name: str = ""
     ref: str | None = None
     """The platform's id for the message."""

@@ -45,13 +45,24 @@ async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI
             channels,
             runners(channels, install),
         )
-        async with asyncio.TaskGroup() as group:
-            work = [scheduler.run(_catch_up(connections)), _tidy(install)]
-            listening = [connection.listen() for connection in connections if connection.listen]
-            tasks = [group.create_task(each) for each in (*work, *listening)]
+        work = [scheduler.run(lambda: _catch_up(connections)), _tidy(install)]
+        listening = [connection.listen() for connection in connections if connection.listen]
+        tasks = [asyncio.create_task(each) for each in (*work, *listening)]
+        for task in tasks:
+            task.add_done_callback(_stop_if_failed)
+        try:
             yield _app(install, scheduler, connections)
+        finally:
             for task in tasks:
                 task.cancel()
+            await asyncio.wait(tasks)
+
+
+def _stop_if_failed(task: asyncio.Task[None]) -> None:
+    """Half a Doorstep would look alive and drop alarms, so it stops, to be started again."""
+    if not task.cancelled() and (error := task.exception()):
+        log.critical("stopping, because a part of Doorstep failed", exc_info=error)
+        raise SystemExit(1)
 
 
 def _app(install: Install, scheduler: Scheduler, connections: Sequence[Connection]) -> FastAPI:

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -46,12 +46,12 @@ class Scheduler:
 
         engine.on_commit = on_commit
 
-    async def run(self, caught_up: Awaitable[object]) -> None:
+    async def run(self, caught_up: Callable[[], Awaitable[object]]) -> None:
         """Timers wait until the turns from any downtime are in: one may be "done" or "I'm fine"."""
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.errands.run())
-                await caught_up
+                await caught_up()
                 tasks.create_task(self.timers.run())
                 tasks.create_task(self.outbox.run())
         finally:
