@@ -15,11 +15,15 @@ def languages() -> list[str]:
     return sorted({path.parent.name for path in FOLDER.glob("*/*.toml")})
 
 
+def entries(language: str) -> Iterator[tuple[str, str]]:
+    for file in sorted((FOLDER / language).glob("*.toml")):
+        yield from _flatten(tomllib.loads(file.read_text("utf-8-sig")))
+
+
 @cache
 def phrases_of(language: str) -> dict[str, str]:
     """One language's own phrases, by dotted key."""
-    files = sorted((FOLDER / language).glob("*.toml"))
-    return dict(pair for file in files for pair in _flatten(tomllib.loads(file.read_text("utf-8"))))
+    return dict(entries(language))
 
 
 @cache

@@ -100,4 +100,5 @@ def _date(day: date, pattern: str, locale: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _clock(hour: int, minute: int, pattern: str, locale: str) -> str:
-    return format_time(time(hour, minute), pattern, locale=locale).lower()
+    # A second past, or midnight and noon get bookish names of their own in some languages.
+    return format_time(time(hour, minute, 1), pattern, locale=locale).lower()
