@@ -71,7 +71,8 @@ class Wording:
             return self(Phrase(f"time.{unit}", {"count": count}))
         local = at.astimezone(self._audience.zone)
         locale = self._book["locale"]
-        clock = _clock(local.hour, local.minute, self._template("time.clock_pattern"), locale)
+        pattern = "time.short_clock_pattern" if style == "short" else "time.clock_pattern"
+        clock = _clock(local.hour, local.minute, self._template(pattern), locale)
         if style == "clock":
             return clock
         day, today = local.date(), self._now.astimezone(self._audience.zone).date()

@@ -70,6 +70,13 @@ def test_time_left_agrees_in_number(minutes, english, hindi):
     )
 
 
+@pytest.mark.parametrize("language", languages())
+def test_any_time_of_the_week_fits_on_a_button(language):
+    hours = (NOW + timedelta(hours=ahead) for ahead in range(7 * 24))
+    labels = [say(phrase("promise.time_choice", at=at), language) for at in hours]
+    assert max(map(len, labels)) <= 20
+
+
 def test_lists_are_joined_in_the_readers_language():
     names = phrase("as_is", text=["Asha", "Ravi", "Meena"])
     assert (say(names), say(names, "hi")) == ("Asha, Ravi and Meena", "Asha, Ravi और Meena")
