@@ -101,9 +101,7 @@ def lateness(kind, count, spread, lead, meanwhile=None):
 
 def burst():
     ours, theirs = lateness(Doorstep, 10_000, 1, 10)[-1], lateness(Peer, 10_000, 1, 40)[-1]
-    print(
-        f"10,000 nudges, the last one's lateness: {ours:.2f} s; peer {theirs:.2f} s; {theirs / ours:.1f}×"
-    )
+    print(f"The last of 10,000 nudges: {ours:.2f} s; peer {theirs:.2f} s; {theirs / ours:.1f}×")
 
 
 def lone_timer():

@@ -9,7 +9,7 @@ from msgspec import Struct
 from core.cases import Case, Input
 from core.messages import Phrase, Urgency
 from core.neighbourhoods import Policy
-from core.people import Group, Person
+from core.people import Address, Group, Person
 from core.questions import Choice
 from core.turns import Turn
 
@@ -23,6 +23,8 @@ class Tell(Struct, frozen=True):
     silent: bool = False
     topic: str | None = None
     """If set, the case hears `Undelivered` when the message cannot be delivered."""
+    via: Address | None = None
+    """The address to try first, for an errand's late answer to words that came from there."""
 
 
 class Ask(Struct, frozen=True):
@@ -70,6 +72,8 @@ class Record(Struct, frozen=True):
 
     event: str
     facts: dict[str, Any] = {}
+    case_id: str | None = None
+    """The case that recorded it. The engine fills this in for the jobs that follow it."""
 
 
 class Start(Struct, frozen=True):

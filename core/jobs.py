@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from core.cases import Case, CaseFile, Input
 from core.effects import Effect, Outcome, Record
-from core.neighbourhoods import Neighbourhood, Policy
+from core.neighbourhoods import General, Neighbourhood, Policy
 from core.people import Group, Person
-from core.readings import Reading
-from core.turns import Turn
+from core.readings import Circumstances, Reading
+from core.turns import Turn, Words
 
 C = TypeVar("C", bound=Case)
 
@@ -40,6 +40,17 @@ class Files(Protocol):
 
 def cases_tagged(files: Files, tag: str, kind: type[C]) -> dict[str, C]:
     return {file.id: file.case for file in files.tagged(tag) if isinstance(file.case, kind)}
+
+
+def circumstances_of(turn: Turn, neighbourhood: Neighbourhood, person: Person) -> Circumstances:
+    quote = turn.body.quote if isinstance(turn.body, Words) else None
+    return Circumstances(
+        now=turn.at.astimezone(neighbourhood.zone_of(person.id)),
+        language=person.language,
+        dates=neighbourhood.policy(General).dates,
+        question=quote.text if quote else None,
+        knows_name=neighbourhood.knows_name,
+    )
 
 
 class Heard(Struct, frozen=True):

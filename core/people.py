@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 PHONE_CHANNELS = ("whatsapp", "sms", "call")
+LISTENING_CHANNELS = ("alexa",)
+"""They answer when spoken to, but nothing can be sent to them."""
 
 
 class Address(Struct, frozen=True, array_like=True, order=True):
@@ -84,7 +86,8 @@ class Person(RosterRow, frozen=True, kw_only=True, omit_defaults=True):
     def routes(self) -> list[Address]:
         """Where to send, best first."""
         order = self.channel_order or (self.channel,)
-        usable = [route for route in self.addresses() if route.channel not in self.opted_out]
+        closed = (*self.opted_out, *LISTENING_CHANNELS)
+        usable = [route for route in self.addresses() if route.channel not in closed]
         return sorted(
             usable, key=lambda route: order.index(route.channel) if route.channel in order else 99
         )

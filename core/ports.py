@@ -154,7 +154,10 @@ class Store(Protocol):
 
     def next_timer(self) -> datetime | None: ...
 
-    def awaiting_answers(self) -> list[tuple[str, CaseFile]]: ...
+    def neighbourhood(self, id: str) -> Neighbourhood: ...
+
+    def tagged_anywhere(self, tag: str) -> list[tuple[str, CaseFile]]:
+        """The cases with a tag in any neighbourhood, each with its neighbourhood's id."""
 
     def exchange_letters(
         self, finished: Sequence[Letter], now: datetime, limit: int | None

@@ -39,6 +39,10 @@ class File(Struct, frozen=True, tag=True, omit_defaults=True):
     size: int | None = None
     caption: str = ""
 
+    @property
+    def is_audio(self) -> bool:
+        return self.media_type.lower().startswith("audio/")
+
 
 class Join(Struct, frozen=True, tag=True):
     code: str
@@ -59,7 +63,12 @@ class Line(Enum):
 
     CLOSED = "closed"
     REFUSALS = "refusals"  # a pop-up on the button
-    OPEN = "open"  # a call or a voice assistant
+    OPEN = "open"  # a call
+    VOICE = "voice"  # a voice assistant: no buttons, so awaited questions also go to the phone
+
+    @property
+    def is_open(self) -> bool:
+        return self in (Line.OPEN, Line.VOICE)
 
 
 class Turn(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.neighbourhoods import Neighbourhood
 from core.ports import Clock
 from doorstep.jobs import jobs
+from doorstep.second_reading import RULES_ONLY, Aids
 from doorstep.settings import Settings, data_folder
 from intents.reader import read
 
@@ -21,9 +22,10 @@ def utc_now() -> datetime:
 
 
 class Install:
-    def __init__(self, database_url: str, clock: Clock = utc_now) -> None:
+    def __init__(self, database_url: str, clock: Clock = utc_now, aids: Aids = RULES_ONLY) -> None:
         self.clock = clock
-        self.jobs = jobs()
+        self.aids = aids
+        self.jobs = jobs(aids)
         self.store = SqlStore(database_url, [case for job in self.jobs for case in job.cases])
         self.engine = Engine(self.store, self.jobs, read, clock)
 
@@ -56,8 +58,8 @@ class Install:
 
 
 @contextmanager
-def open_install() -> Iterator[Install]:
+def open_install(aids: Aids = RULES_ONLY) -> Iterator[Install]:
     """The install that the environment names."""
     data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with closing(Install(Settings.load().database())) as install:
+    with closing(Install(Settings.load().database(), aids=aids)) as install:
         yield install

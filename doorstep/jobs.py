@@ -1,18 +1,20 @@
 """The jobs, in the order in which they are offered each reading."""
 
 from core.conversation.job import BareDone, LastResort
+from core.households.job import Households
 from core.imports.job import Imports
 from core.jobs import Job
 from core.membership.job import Membership
 from core.promises.job import Promises
-from doorstep.second_reading import second_reading
+from doorstep.second_reading import RULES_ONLY, Aids, second_reading
 
 
-def jobs() -> list[Job]:
+def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
     return [
+        Households("alexa"),
         Membership(),
         Imports(),
-        second_reading(),
+        second_reading(aids),
         BareDone(),
         Promises(),
         LastResort(),

@@ -43,7 +43,7 @@ async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI
             install.store,
             install.clock,
             channels,
-            runners(channels, install),
+            [*runners(channels, install), *(each for c in connections for each in c.runners)],
         )
         work = [scheduler.run(lambda: _catch_up(connections)), _tidy(install)]
         listening = [connection.listen() for connection in connections if connection.listen]

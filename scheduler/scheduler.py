@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from core.effects import AskAgain, Notice
+from core.engine.docket import AWAITING
 from core.engine.engine import Engine
 from core.ports import Changes, Channel, Clock, Runner, Store
 from scheduler.errands import Errands
@@ -69,8 +70,9 @@ class Scheduler:
     async def offer_again(self, channel: str, since: datetime) -> None:
         """A platform forgets button presses that nobody collected, so ask again after an outage."""
         now = self._clock()
+        waiting = await self._store.run(lambda: self._store.tagged_anywhere(AWAITING))
         notices = []
-        for neighbourhood_id, file in await self._store.run(self._store.awaiting_answers):
+        for neighbourhood_id, file in waiting:
             again = [
                 AskAgain(file.id, question.ref, "trouble.offline", channel)
                 for question in file.questions

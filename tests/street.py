@@ -11,7 +11,7 @@ MONDAY = "2027-03-01T15:00"
 
 
 class Street:
-    def __init__(self, people, now=MONDAY, zone="Asia/Kolkata", database=SCRATCH):
+    def __init__(self, people, now=MONDAY, zone="Asia/Kolkata", database=SCRATCH, **options):
         self.zone = ZoneInfo(zone)
         self.unread, self.edits, self.reactions = [], [], []
         self.run = (runner := asyncio.Runner()).run
@@ -19,7 +19,7 @@ class Street:
 
         async def open_stage():
             start = datetime.fromisoformat(now).replace(tzinfo=self.zone)
-            return Stage(zone, start, database=database)
+            return Stage(zone, start, database=database, **options)
 
         self.stage = self.run(open_stage())
         self.do(self.stage.admit(rows_from_objects(people, self.stage.neighbourhood)))

@@ -16,7 +16,6 @@ from adapters.store.rows import CaseReader, from_micros, to_json, to_micros
 from adapters.store.transaction import CASE_COLUMNS, SqlTransaction
 from core import ledger
 from core.cases import Case, CaseFile
-from core.engine.docket import AWAITING
 from core.neighbourhoods import Neighbourhood
 from core.people import Address
 from core.ports import Chore, Letter, StoreUnavailable
@@ -33,6 +32,11 @@ _NEXT_TIMER = sa.select(
         .scalar_subquery()
         for rank in (0, 1)
     )
+)
+_TAGGED_ANYWHERE = (
+    sa.select(*CASE_COLUMNS, t.cases.c.neighbourhood_id)
+    .join(t.case_tags, t.case_tags.c.case_id == t.cases.c.id)
+    .where(t.case_tags.c.tag == sa.bindparam("tag"))
 )
 _CHORES = (
     sa.select(t.errands.c.id, t.errands.c.name, t.errands.c.body, t.errands.c.attempts)
@@ -107,14 +111,11 @@ class SqlStore:
             rows = db.execute(query.order_by(t.cases.c.opened_at, t.cases.c.id)).all()
         return [self.read_case(row) for row in rows]
 
-    def awaiting_answers(self) -> list[tuple[str, CaseFile]]:
-        query = (
-            sa.select(*CASE_COLUMNS, t.cases.c.neighbourhood_id)
-            .join(t.case_tags, t.case_tags.c.case_id == t.cases.c.id)
-            .where(t.case_tags.c.tag == AWAITING)
-        )
+    def tagged_anywhere(self, tag: str) -> list[tuple[str, CaseFile]]:
         with self.begin() as db:
-            return [(row[-1], self.read_case(row)) for row in db.execute(query)]
+            return [
+                (row[-1], self.read_case(row)) for row in db.execute(_TAGGED_ANYWHERE, {"tag": tag})
+            ]
 
     def check_ledger(self, neighbourhood_id: str) -> tuple[int, list[str]]:
         """How many entries there should be, and what is wrong with them."""

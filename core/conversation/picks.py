@@ -16,6 +16,7 @@ from core.people import Person
 from core.questions import Choice
 from core.turns import Turn, Words
 
+TOPIC = "pick"
 PATIENCE = timedelta(hours=24)
 MOST_OPTIONS = 8
 
@@ -92,7 +93,7 @@ def decide(pick: Pick, input: Input) -> Outcome:
             ]
             none = Choice("no", Phrase("pick.none"))
             return Outcome(
-                pick, Ask(pick.person, "pick", pick.question, (*choices, none), pick.until)
+                pick, Ask(pick.person, TOPIC, pick.question, (*choices, none), pick.until)
             )
         case Answer(choice="pick", value=number) if turn := pick.turn:
             option = pick.options[int(number)]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from core import effects as fx
 from core import ids
 from core.cases import Case, CaseFile, Input, Left, Opened, Tick
+from core.conversation import picks
 from core.engine.docket import Docket
 from core.jobs import Job, Scene
 from core.messages import Form, Message, Phrase, Urgency, phrase
@@ -61,7 +62,7 @@ class Clerk:
                 case fx.Send(to, input):
                     if recipient := docket.get(to):
                         self.decide(recipient, input)
-                case fx.Tell(to, text, urgency, silent, topic):
+                case fx.Tell(to, text, urgency, silent, topic, via):
                     self.post(
                         Message(
                             to=to,
@@ -70,6 +71,7 @@ class Clerk:
                             silent=silent,
                             case_id=case_id,
                             topic=topic,
+                            via=via,
                         )
                     )
                 case fx.React(group, ref):
@@ -158,9 +160,10 @@ class Clerk:
         if turn and message.to == self._speaker and message.form is Form.NEW:
             urgency = min(message.urgency, Urgency.REPLY)
             message = replace(message, urgency=urgency, via=turn.sender)
-            if turn.line is Line.OPEN:
+            if turn.line.is_open:
                 self.replies.append(message)
-                return
+                if turn.line is Line.OPEN or not message.awaited or message.topic == picks.TOPIC:
+                    return
         self.docket.changes.messages.append(message)
 
     def _ask(self, file: CaseFile, ask: fx.Ask) -> tuple[CaseFile, Message]:
@@ -212,7 +215,7 @@ class Clerk:
         self.docket.record(event.event, event.facts, trace, case_id, self._speaker)
         for job in self._rules.jobs:
             if event.event in job.follows:
-                self.carry_out(job.on_event(event, self.docket))
+                self.carry_out(job.on_event(replace(event, case_id=case_id), self.docket))
 
     def _save(self, what: Person | Group | Policy) -> None:
         changes = self.docket.changes

@@ -11,14 +11,14 @@ from core.effects import Effect, Notice, Save, Tell
 from core.engine import taps
 from core.engine.clerk import Clerk, Rulebook
 from core.engine.docket import Docket
-from core.jobs import Heard
+from core.jobs import Heard, circumstances_of
 from core.messages import Delivery, Message, Phrase, Urgency, audience_of, phrase
-from core.neighbourhoods import General, Neighbourhood
+from core.neighbourhoods import Neighbourhood
 from core.people import Address, Group, Person
 from core.ports import Invitation, Receipt
 from core.questions import read_button
-from core.readings import Circumstances, Kind, Reader, Reading
-from core.turns import GroupMoved, Join, Line, Tap, Turn, Words
+from core.readings import Kind, Reader, Reading
+from core.turns import File, GroupMoved, Join, Line, Tap, Turn, Words
 
 Speaker = tuple[Docket, Person]
 NOTHING = (Reading(),)
@@ -28,6 +28,10 @@ def stranger_key(turn: Turn) -> str:
     """A stranger is answered once a day, however much they write."""
     day = turn.at.astimezone(UTC).date().isoformat()
     return f"stranger:{ids.keyed_id(str(turn.sender), day)}"
+
+
+def _is_voice_note(turn: Turn) -> bool:
+    return isinstance(turn.body, File) and turn.body.is_audio
 
 
 class Sitting:
@@ -124,9 +128,7 @@ class Sitting:
     def _hear(self, turn: Turn) -> bool:
         speakers = self._speakers(turn)
         if not speakers:
-            if turn.group is None and (
-                turn.line is Line.OPEN or self._remember(stranger_key(turn))
-            ):
+            if turn.group is None and (turn.line.is_open or self._remember(stranger_key(turn))):
                 self._refuse(turn, None, Phrase("join.stranger"))
             return False
         # From a shared phone, an alarm is taken as the most frail person's rather than held up.
@@ -135,7 +137,9 @@ class Sitting:
         meant = [reading for reading in readings if not reading.is_small_talk]
         body = turn.body
         matters = bool(meant) or not isinstance(body, Words) or body.edited
-        if len(speakers) > 1 and matters and all(r.kind is not Kind.ALARM for r in meant):
+        # A voice note may turn out to be an alarm, so it is asked about only once it is words.
+        can_wait = all(r.kind is not Kind.ALARM for r in meant)
+        if len(speakers) > 1 and matters and can_wait and not _is_voice_note(turn):
             options = [(docket.neighbourhood, person) for docket, person in speakers]
             question = who_is_speaking(turn, person, options, self._now)
             self.carry_out(Clerk(self._rules, docket, turn, person.id), [question])
@@ -164,14 +168,7 @@ class Sitting:
         if not isinstance(words, Words):
             return NOTHING
         return words.readings or self._reader(
-            words.text,
-            Circumstances(
-                now=turn.at.astimezone(neighbourhood.zone_of(person.id)),
-                language=person.language,
-                dates=neighbourhood.policy(General).dates,
-                question=words.quote.text if words.quote else None,
-                knows_name=neighbourhood.knows_name,
-            ),
+            words.text, circumstances_of(turn, neighbourhood, person)
         )
 
     def _group(self, turn: Turn, docket: Docket, register: bool) -> Group | None:
@@ -211,7 +208,7 @@ class Sitting:
         if not (invitation and docket and person and invitation.until > self._now):
             if speakers := self._speakers(turn):
                 self._refuse(turn, speakers[0], phrase("join.already", name=speakers[0][1].name))
-            elif turn.line is Line.OPEN or self._remember(f"{stranger_key(turn)}:join"):
+            elif turn.line.is_open or self._remember(f"{stranger_key(turn)}:join"):
                 self._refuse(turn, None, Phrase("join.bad_code"))
             return
         docket.changes.used_invites.append(code)

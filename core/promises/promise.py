@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from core import ids
 from core.cases import Case, Input, Proof, Standing, State
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
@@ -27,6 +28,11 @@ class Step(Enum):
 class Next(Struct, frozen=True, array_like=True):
     step: Step
     at: datetime
+
+
+def finished_tag(owner: str, task: Task) -> str:
+    """Finds someone's finished promises to do this, so that an import does not bring one back."""
+    return f"finished:{ids.keyed_id(owner, task.action, *sorted(task.objects))}"
 
 
 class Promise(Case, frozen=True, kw_only=True):
@@ -81,8 +87,12 @@ class Promise(Case, frozen=True, kw_only=True):
             due=self.due,
             proof=self.proof,
             wake_at=self.next.at if self.next else None,
-            tags=(self.origin,) if self.origin and not self.next else (),
+            tags=() if self.next else self._tags_at_rest(),
         )
+
+    def _tags_at_rest(self) -> tuple[str, ...]:
+        by_task = finished_tag(self.owner, self.task)
+        return (by_task, self.origin) if self.origin else (by_task,)
 
     def terms(self, topic: str) -> object:
         match topic:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from core.ports import Channel, Submit
+from core.ports import Channel, Runner, Submit
 from doorstep.install import Install
 from doorstep.settings import Settings
 from scheduler.scheduler import Scheduler
@@ -27,6 +27,7 @@ class Connection:
     """A platform that is switched on."""
 
     channels: Sequence[Channel] = ()
+    runners: Sequence[Runner[Any]] = ()
     routes: "APIRouter | None" = None
     listen: Callable[[], Coroutine[Any, Any, None]] | None = None
     """Runs for as long as Doorstep does."""

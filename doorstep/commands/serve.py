@@ -21,6 +21,7 @@ def serve(
 
     from doorstep import http, server
     from doorstep.install import open_install
+    from doorstep.second_reading import Aids
     from doorstep.settings import Settings, data_folder
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
@@ -33,7 +34,7 @@ def serve(
 
     try:
         with (
-            open_install() as install,
+            open_install(Aids.load()) as install,
             FileLock(data_folder() / "serve.lock", blocking=False),
             http.listen_on(host, port) as listener,
         ):

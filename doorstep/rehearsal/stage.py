@@ -17,6 +17,7 @@ from doorstep.case_list import case_list
 from doorstep.errands import runners
 from doorstep.install import Install
 from doorstep.rehearsal.phones import Phones, Shown
+from doorstep.second_reading import RULES_ONLY, Aids
 from scheduler.intake import Intake
 from scheduler.scheduler import Scheduler
 
@@ -26,11 +27,17 @@ SCRATCH = "sqlite://"
 
 class Stage:
     def __init__(
-        self, zone: str, now: datetime, name: str = "Rehearsal", database: str = SCRATCH
+        self,
+        zone: str,
+        now: datetime,
+        name: str = "Rehearsal",
+        database: str = SCRATCH,
+        aids: Aids = RULES_ONLY,
     ) -> None:
         self.now = now.astimezone(UTC)
         self.phones = Phones()
         self._database = database
+        self._aids = aids
         self._said: dict[str, tuple[Turn, str]] = {}
         self._start()
         founded = founding.found(name, zone, self.now)
@@ -38,7 +45,7 @@ class Stage:
         self._id = founded.id
 
     def _start(self) -> None:
-        self.install = Install(self._database, lambda: self.now)
+        self.install = Install(self._database, lambda: self.now, self._aids)
         store, engine, channels = self.install.store, self.install.engine, self.phones.channels
         self.intake = Intake(engine, store)
         self.scheduler = Scheduler(
