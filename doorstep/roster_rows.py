@@ -1,15 +1,37 @@
-"""Roster rows given as objects, as in a `play` script."""
+"""Roster rows, from a sheet or from a `play` script, through one set of rules."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
-import msgspec
-
+from adapters.roster.cells import Rule, rules
+from adapters.roster.entries import HEADINGS, read_entries
+from adapters.sheets.table import Row, tidy
 from core.errors import InputError
-from core.neighbourhoods import Neighbourhood
+from core.membership.importing import Import
+from core.membership.revision import COLUMNS
+from core.neighbourhoods import General, Neighbourhood
 from core.people import RosterRow
 
-_LISTS = ("roles", "responders", "key_holder", "trades")
+
+def cell_rules(neighbourhood: Neighbourhood) -> dict[str, Rule]:
+    return rules(neighbourhood.policy(General).country)
+
+
+def plan_import(
+    rows: Sequence[Row],
+    neighbourhood: Neighbourhood,
+    now: datetime,
+    remove_missing: bool = False,
+    called: str = "Row",
+) -> Import:
+    """Raises InputError with every problem, if there is any."""
+    entries, problems = read_entries(rows, cell_rules(neighbourhood))
+    plan = Import(entries, neighbourhood, now, remove_missing)
+    if problems := sorted({*problems, *plan.problems}):
+        lines = (f"{called} {problem.row}: {problem.text}." for problem in problems)
+        raise InputError("\n".join(("Nothing was changed. Please mend this first:", *lines)))
+    return plan
 
 
 def rows_from_objects(
@@ -17,15 +39,16 @@ def rows_from_objects(
 ) -> list[RosterRow]:
     rows = []
     for number, each in enumerate(objects, 1):
-        cells = {
-            key: [part.strip() for part in value.split(",")]
-            if key in _LISTS and isinstance(value, str)
-            else value
-            for key, value in each.items()
-            if value
-        }
-        try:
-            rows.append(msgspec.convert(cells, RosterRow))
-        except msgspec.ValidationError as error:
-            raise InputError(f"Person {number}: {error}.") from None
-    return rows
+        values = list(each.values())
+        cells = {column: _cell(values[at]) for column, at in HEADINGS.places(list(each)).items()}
+        if not cells:
+            raise InputError(f"Person {number} has no name.")
+        rows.append(Row(number, cells))
+    plan = plan_import(rows, neighbourhood, datetime.now(UTC), called="Person")
+    return [RosterRow(**{key: getattr(person, key) for key in COLUMNS}) for person in plan.people]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "\n".join(map(_cell, value))
+    return "" if value is None else tidy(str(value))

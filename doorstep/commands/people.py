@@ -1,5 +1,10 @@
+"""Commands about people and settings."""
+
 import typer
+
+from doorstep.commands import invite, roster
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    for commands in (roster, invite):
+        commands.register(app)

@@ -1,0 +1,1 @@
+"""The roster's columns, and the ways in which people fill them in."""

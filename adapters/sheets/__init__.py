@@ -1,0 +1,1 @@
+"""Spreadsheets as people keep them, read as rows of text under known headings."""

@@ -1,0 +1,119 @@
+"""Finds the heading row of a sheet, and gives each row under it by column."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from adapters.sheets import grids
+from core.errors import InputError
+
+MOST_ROWS = 20_000
+MOST_TITLE_ROWS = 50
+
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+class Row(Struct, frozen=True):
+    number: int
+    """As the spreadsheet shows it."""
+    cells: dict[str, str]
+    """One for each column that the sheet has, even if empty."""
+    overflows: bool = False
+    """It has more cells than there are headings, so they may all be in the wrong columns."""
+
+
+class Table(Struct, frozen=True):
+    rows: list[Row]
+    unused: list[str]
+    """Headings that mean none of the columns."""
+
+
+class Headings:
+    def __init__(self, names: Mapping[str, Sequence[str]], needed: Sequence[str]) -> None:
+        """`names` has each column's other headings, best first. A sheet has one of `needed`."""
+        self.needed = needed
+        self._meanings = {
+            squash(heading): (column, rank)
+            for column, others in names.items()
+            for rank, heading in enumerate((column, *others))
+        }
+
+    def places(self, row: Sequence[str]) -> dict[str, int]:
+        """Where each column is, if this is a heading row."""
+        found = []
+        for place, cell in enumerate(row):
+            plain = self._meanings.get(squash(cell))
+            if meaning := plain or self._meanings.get(squash(_ASIDE.sub("", cell))):
+                found.append((plain is None, meaning[1], place, meaning[0]))
+        places = {column: place for *_, place, column in sorted(found, reverse=True)}
+        return places if any(column in places for column in self.needed) else {}
+
+    def best_row(self, rows: Iterable[Sequence[str]]) -> tuple[int, int]:
+        """How many columns the likeliest heading row has, and its index."""
+        counts = [len(self.places(row)) for row in islice(rows, MOST_TITLE_ROWS)] or [0]
+        return max(counts), counts.index(max(counts))
+
+
+def squash(text: str) -> str:
+    """Without case, spaces or punctuation, so that "Mobile No." meets "mobile_no"."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(c for c in plain if unicodedata.category(c)[0] in "LMN")
+
+
+def tidy(cell: str) -> str:
+    """Single spaces, and nothing that cannot be seen. Line breaks stay: they may part a list."""
+    text = _CONTROL.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", cell)))
+    return "\n".join(" ".join(line.split()) for line in text.strip().split("\n"))
+
+
+def read_table(content: bytes, headings: Headings, tab: str | None = None) -> Table:
+    if len(content) > grids.MOST_BYTES:
+        raise InputError(f"This file is larger than {grids.MOST_BYTES // 10**6} MB.")
+    workbook = grids.is_workbook(content)
+    grid = _tab(content, headings, tab) if workbook else _delimited(content, headings)
+    count, top = headings.best_row(grid)
+    if not count:
+        raise InputError(
+            f"No column is headed {headings.needed[0]!r}. Put a row of headings above the list."
+        )
+    titles = [tidy(cell) for cell in grid[top]]
+    places = headings.places(titles)
+    for place in places.values():
+        if [squash(title) for title in titles].count(squash(titles[place])) > 1:
+            raise InputError(f"Row {top + 1}: two columns are headed {titles[place]!r}.")
+    rows = []
+    for number, row in enumerate(grid[top + 1 :], top + 2):
+        cells = {key: tidy(row[at]) if at < len(row) else "" for key, at in places.items()}
+        if any(cells.values()) and any(cells[key] != titles[at] for key, at in places.items()):
+            rows.append(Row(number, cells, any(map(tidy, row[len(titles) :]))))
+        if len(rows) > MOST_ROWS:
+            raise InputError(f"This sheet has more than {MOST_ROWS:,} rows.")
+    used = set(places.values())
+    return Table(rows, [title for at, title in enumerate(titles) if title and at not in used])
+
+
+def _delimited(content: bytes, headings: Headings) -> grids.Grid:
+    text = grids.text_of(content)
+    separator = max(
+        grids.SEPARATORS,
+        key=lambda each: headings.best_row(grids.split(text, each, strict=False))[0],
+    )
+    return list(grids.split(text, separator))
+
+
+def _tab(content: bytes, headings: Headings, wanted: str | None) -> grids.Grid:
+    tabs = grids.tabs_of(content)
+    if wanted is not None:
+        names = [name for name in tabs if squash(name) == squash(wanted)]
+        if not names:
+            raise InputError(f"There is no tab {wanted!r}. There are: {', '.join(tabs)}.")
+    else:
+        names = [name for name, grid in tabs.items() if headings.best_row(grid)[0]]
+    if len(names) > 1:
+        raise InputError(f"Several tabs hold a list. Pick one with --tab: {', '.join(names)}.")
+    return tabs[names[0]] if names else []

@@ -1,0 +1,13 @@
+"""The links that go with invitation codes."""
+
+from collections.abc import Sequence
+
+from doorstep.channels import PLATFORMS
+
+
+async def links_for(codes: Sequence[str]) -> list[dict[str, str]]:
+    """Each code's links, by channel. A platform may need the network, so each is asked once."""
+    first: dict[str, str] = {}
+    for platform in PLATFORMS if codes else ():
+        first |= await platform.invite_links(codes[0])
+    return [{name: link.replace(codes[0], code) for name, link in first.items()} for code in codes]
