@@ -1,10 +1,13 @@
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from core.errors import InputError
 from doorstep.commands.options import Json, print_json
+from doorstep.rehearsal.stories import story_files
 
 if TYPE_CHECKING:
     from doorstep.rehearsal.script import Step
@@ -16,7 +19,11 @@ def register(app: typer.Typer) -> None:
 
 def play(
     script: Annotated[
-        typer.FileBinaryRead, typer.Argument(help="One JSON step a line; - for standard input.")
+        str,
+        typer.Argument(
+            help="A file with one JSON step a line, - for standard input, "
+            f"or a story: {', '.join(story_files())}."
+        ),
     ],
     json: Json = False,
     jsonl: Annotated[bool, typer.Option("--jsonl", help="The same as --json.")] = False,
@@ -24,39 +31,59 @@ def play(
     """Rehearse a neighbourhood, with a pretend clock and pretend phones."""
     import asyncio
 
-    asyncio.run(_play(script, json or jsonl or script.name == "<stdin>"))
+    with sys.stdin.buffer if script == "-" else _find(script).open("rb") as lines:
+        played = asyncio.run(_play(lines, json or jsonl or script == "-"))
+    if not played and script != "-":
+        raise InputError(f"{script} has no steps in it.")
 
 
-async def _play(lines: Iterable[bytes], as_json: bool) -> None:
+def _find(script: str) -> Path:
+    path, stories = Path(script), story_files()
+    if script in stories and not path.is_file():
+        return stories[script]
+    if not path.exists():
+        raise InputError(
+            f"There is no file or story called {script!r}. The stories are: {', '.join(stories)}."
+        )
+    return path
+
+
+async def _play(lines: IO[bytes], as_json: bool) -> bool:
     from contextlib import closing
 
-    from doorstep.rehearsal.script import Player, read_step
+    from doorstep.rehearsal.script import Player, on_line, read_steps
 
+    played = False
     with closing(Player()) as player:
-        for number, line in enumerate(lines, 1):
-            if text := line.decode("utf-8-sig", "replace").strip():
-                try:
-                    step = read_step(text)
-                    answer = await player.play(step)
-                except InputError as error:
-                    raise InputError(f"Line {number}: {error}") from None
-                if as_json:
-                    print_json(answer)
-                else:
-                    _narrate(step, answer)
+        for number, step in read_steps(lines):
+            with on_line(number):
+                answer = player.answer(await player.play(step))
+            if as_json:
+                print_json(answer)
+            else:
+                _narrate(step, answer)
+            played = True
+    return played
 
 
 def _narrate(step: "Step", answer: dict[str, Any]) -> None:
     if step.note:
-        typer.secho(f"\n# {step.note}", dim=True)
+        _print(f"\n# {step.note}", dim=True)
     if step.say is not None:
         where = " (in the group)" if step.where == "group" else ""
-        typer.secho(f"{step.who}{where}: {step.say}", bold=True)
+        _print(f"{step.who}{where}: {step.say}", bold=True)
     elif step.who:
-        typer.secho(f"{step.who} presses {step.press or 'a button'}", bold=True)
+        _print(f"{step.who} presses {step.press or 'a button'}", bold=True)
     for message in answer["messages"]:
         if not message["edited"] or message["to"] == "group":
-            when = message["at"][:16].replace("T", " ")
+            when = datetime.fromisoformat(message["at"])
+            how = "call to" if message["channel"] == "call" else "to"
             buttons = " ".join(f"[{button['label']}]" for button in message["buttons"])
             text = f"{message['text']}\n{buttons}".strip().replace("\n", "\n    ")
-            typer.echo(f"  {when} to {message['to']}:\n    {text}")
+            _print(f"  {when:%a %H:%M} {how} {message['to']}:\n    {text}")
+
+
+def _print(text: str, bold: bool | None = None, dim: bool | None = None) -> None:
+    from doorstep.commands.tables import plain
+
+    typer.secho("\n".join(map(plain, text.split("\n"))), bold=bold, dim=dim)

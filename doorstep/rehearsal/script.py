@@ -1,15 +1,19 @@
 """The steps of a `doorstep play` script."""
 
-from typing import Any, Literal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, Literal
 
 import msgspec
 from msgspec import Struct, field
 
 from core.errors import InputError
-from doorstep.rehearsal.phones import Shown
+from doorstep.rehearsal.phones import Shown, ShownButton
 from doorstep.rehearsal.stage import Stage
 from doorstep.roster_rows import rows_from_objects
 from doorstep.zones import find_zone, read_time
+
+LONGEST_LINE = 8 * 1024 * 1024
 
 
 class Setup(Struct):
@@ -33,22 +37,39 @@ class Step(Struct, forbid_unknown_fields=True):
     note: str | None = None
 
 
+def ref_of(id: str | None) -> str | None:
+    """Keeps a script's own message ids apart from those that the phones give out."""
+    return id and f"script:{id}"
+
+
 class Player:
     def __init__(self) -> None:
-        self.stage: Stage | None = None
-        self._buttons: dict[tuple[str | None, str], str] = {}
+        self._stage: Stage | None = None
+        self._buttons: dict[tuple[str | None, str], ShownButton] = {}
+
+    @property
+    def stage(self) -> Stage:
+        if self._stage is None:
+            raise InputError("The first step must be setup.")
+        return self._stage
 
     def close(self) -> None:
-        if self.stage:
-            self.stage.close()
+        if self._stage:
+            self._stage.close()
 
-    async def play(self, step: Step) -> dict[str, Any]:
+    async def play(self, step: Step) -> list[Shown]:
         shown = await self._act(step)
-        assert self.stage is not None
         for message in shown:
-            self._buttons.update(
-                ((message.to, b.choice), b.data) for b in reversed(message.buttons)
-            )
+            self._buttons.update(((message.to, b.choice), b) for b in reversed(message.buttons))
+        return shown
+
+    def button(self, name: str, choice: str) -> ShownButton | None:
+        """The newest with this meaning in the person's own chat, or else in the group."""
+        chats = (self.stage.person(name).id, *self.stage.neighbourhood.groups)
+        return next(filter(None, (self._buttons.get((chat, choice)) for chat in chats)), None)
+
+    def answer(self, shown: list[Shown]) -> dict[str, Any]:
+        """What `play` prints for a step."""
         neighbourhood = self.stage.neighbourhood
         messages = [
             {
@@ -60,6 +81,7 @@ class Player:
                 "buttons": msgspec.to_builtins(list(each.buttons)),
                 "channel": each.channel,
                 "edited": each.edited,
+                "silent": each.silent,
             }
             for each in shown
             if not each.reaction
@@ -73,32 +95,50 @@ class Player:
         if step.setup:
             return await self._set_up(step.setup)
         stage = self.stage
-        if stage is None:
-            raise InputError("The first step must be setup.")
         if step.at is not None:
             return await stage.move_to(read_time(step.at, stage.neighbourhood.zone))
         if step.who is None:
             raise InputError('The step needs "as", to say who does it.')
         if step.say is not None:
-            in_group = step.where == "group"
-            ref, reply_to = (name and f"script:{name}" for name in (step.id, step.reply_to))
+            in_group, ref, reply_to = step.where == "group", ref_of(step.id), ref_of(step.reply_to)
             return await stage.say(step.who, step.say, in_group, ref, reply_to, step.forwarded)
-        data = step.tap
-        if step.press is not None:
-            data = self._buttons.get((stage.person(step.who).id, step.press))
-        if data is None:
-            raise InputError(f"{step.who} has had no {step.press!r} button.")
-        return await stage.tap(step.who, data)
+        if step.tap is not None:
+            return await stage.tap(step.who, step.tap)
+        if button := self.button(step.who, step.press or ""):
+            return await stage.tap(step.who, button.data)
+        raise InputError(f"{step.who} has had no {step.press!r} button.")
 
     async def _set_up(self, setup: Setup) -> list[Shown]:
-        if self.stage is not None:
+        if self._stage is not None:
             raise InputError("A script has only one setup.")
-        self.stage = Stage(setup.zone, read_time(setup.now, find_zone(setup.zone)))
-        return await self.stage.admit(rows_from_objects(setup.people, self.stage.neighbourhood))
+        self._stage = stage = Stage(setup.zone, read_time(setup.now, find_zone(setup.zone)))
+        return await stage.admit(rows_from_objects(setup.people, stage.neighbourhood))
 
 
-def read_step(line: str | bytes) -> Step:
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
     try:
-        return msgspec.json.decode(line, type=Step)
-    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        yield
+    except InputError as error:
+        raise InputError(f"Line {number}: {error}") from None
+
+
+def read_steps(script: IO[bytes]) -> Iterator[tuple[int, Step]]:
+    """Each step with its line number, as soon as the line is in."""
+    for number, line in enumerate(iter(lambda: script.readline(LONGEST_LINE + 1), b""), 1):
+        with on_line(number):
+            step = _read_step(line)
+        if step:
+            yield number, step
+
+
+def _read_step(line: bytes) -> Step | None:
+    if len(line) > LONGEST_LINE:
+        raise InputError(f"A step may be at most {LONGEST_LINE // 1024**2} MB long.")
+    try:
+        text = line.decode("utf-8-sig").strip()
+        return msgspec.json.decode(text, type=Step) if text else None
+    except UnicodeError:
+        raise InputError("This is not UTF-8 text. Save the script as UTF-8.") from None
+    except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"This is not a step: {error}.") from None

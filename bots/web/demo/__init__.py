@@ -1,0 +1,1 @@
+"""The demo page: phones side by side, a clock, and the cases."""

@@ -1,0 +1,1 @@
+"""The browser demo: a rehearsal that someone watches and takes part in."""
