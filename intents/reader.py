@@ -1,83 +1,130 @@
-"""Reads English promises, reminders, requests, replies and commands by rule."""
+"""Reads a message by rule, in every language at once."""
 
-import re
-from datetime import datetime, time, timedelta
+from msgspec.structs import replace
 
-from core.readings import Assumption, Circumstances, Kind, Reading, Reply, Task, When
+from core.readings import Circumstances, Kind, Reading, Reply, Task
+from intents.kinds import replies
+from intents.kinds.alarms import alarm
+from intents.kinds.commands import plain_command, slash_command
+from intents.kinds.done import done
+from intents.kinds.promises import promise
+from intents.kinds.reminders import reminder
+from intents.kinds.reports import category_of, report, topics
+from intents.kinds.requests import need, request
+from intents.kinds.tasks import one_for_each_time, task_of
+from intents.words.clause import Clause
+from intents.words.roles import DANGLING, DID, FILLER, I_WILL, NEGATION, PAST
+from intents.words.splitting import clauses
 
-_DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_TIME = re.compile(
-    rf"(?:\b(?:on |by )?(?P<every>every )?(?P<day>today|tomorrow|day|{'|'.join(_DAYS)})\b ?)?"
-    r"(?:\b(?:at|by) (?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>am|pm)?"
-    r"|\bin (?P<minutes>\d+) minutes?)?$",
-    re.I,
-)
-_PAST = {"paid": "pay", "took": "take", "called": "call", "returned": "return", "fixed": "fix"}
-_FILLER = {"the", "a", "to", "my", "it", "do", "your", "i"}
-_OPENINGS = [
-    (Kind.PROMISE, 0.95, re.compile(r"(?:ok )?i(?:'ll| will) (?P<task>.+)", re.I)),
-    (Kind.PROMISE, 0.6, re.compile(r"i need to (?P<task>.+)", re.I)),
-    (Kind.REMINDER, 0.95, re.compile(r"remind me to (?P<task>.+)", re.I)),
-    (Kind.REQUEST, 0.9, re.compile(r"(?:(?P<who>\w+), )?can (?:you|someone) (?P<task>.+)", re.I)),
-    (Kind.DONE, 0.9, re.compile(rf"(?P<task>(?:{'|'.join(_PAST)}) .+)|done$", re.I)),
-]
+MOST_READINGS = 12
+_SMALL_TALK = Reading()
+_UNDERTAKINGS = (Kind.PROMISE, Kind.REMINDER, Kind.REQUEST)
 
 
 def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
-    words, when = _take_time(text.strip().rstrip("?.!"), circumstances.now)
-    first, _, rest = words.lower().lstrip("/").partition(" ")
-    if first in ("list", "help", "cancel", "snooze"):
-        return (Reading(command=first, task=_task(f"do {rest}"), when=when),)
-    if words.lower() in ("yes", "no"):
-        return (Reading(kind=Kind.REPLY, reply=Reply(first)),)
-    if words.lower() == "i'm home":
-        return (Reading(command="arrived", place="home"),)
-    words, trigger, _ = words.partition(" when I get home")
-    for kind, confidence, opening in _OPENINGS:
-        if found := opening.match(words.lstrip("/")):
-            title = found["task"] or ""
-            reading = Reading(
-                kind=kind,
-                confidence=confidence,
-                title=title,
-                task=_task(title),
-                when=when,
-                person=found.groupdict().get("who"),
-                trigger=trigger.strip() or None,
-                place="home" if trigger else None,
-            )
-            return (reading,)
-    return (Reading(when=when, task=_task(f"do {words}")),)
+    if "/" in text and (command := slash_command(text, circumstances)):
+        return (command,)
+    message = Clause(text, circumstances)
+    readings = _readings(message)
+    if circumstances.question is not None:
+        return _as_answers(message, readings)
+    if readings:
+        return tuple(readings)
+    if plain := replies.plain_answer(message):
+        return (Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1]),)
+    return (_small_talk(message),)
 
 
-def _task(title: str) -> Task:
-    action, *objects = title.lower().split() or [""]
-    action = "" if action in _FILLER else _PAST.get(action, action)
-    return Task(action, tuple(word for word in objects if word not in _FILLER))
+def _readings(message: Clause) -> list[Reading]:
+    parts = clauses(message)
+    scores = topics(message)
+    if call := alarm(message):
+        fault = report(message, scores)
+        return [call, fault] if fault and fault.hazard else [call]
+    if command := plain_command(message):
+        return [command]
+    found: list[Reading] = []
+    rest: list[Clause] = []
+    for clause in parts:
+        reading = reminder(clause) or promise(clause) or need(clause) or request(clause)
+        if reading is None or (reading.kind is Kind.REQUEST and reading.person is None):
+            rest.append(clause)
+        if reading := reading or done(clause):
+            found += one_for_each_time(clause, reading)
+    if scores and rest:
+        found = _with_fault(found, message, rest, scores)
+    elif len(parts) > 1:
+        found = _sharing_a_time(found, rest)
+    if len(found) > 1:
+        found = [each for each in found if each.task != Task()] or found[-1:]
+    return found[:MOST_READINGS]
 
 
-def _take_time(text: str, now: datetime) -> tuple[str, When | None]:
-    found = _TIME.search(text)
-    if not found or not found[0].strip():
-        return text, None
-    rest = text[: found.start()].strip()
-    if found["minutes"]:
-        due = now + timedelta(minutes=int(found["minutes"]))
-        return rest, When(start=due, due=due)
-    day = (found["day"] or "today").lower()
-    ahead = (_DAYS.index(day) - now.weekday()) % 7 if day in _DAYS else int(day == "tomorrow")
-    hour = int(found["hour"] or 18)
-    if hour < 12 and (found["half"] == "pm" or (not found["half"] and hour < 8)):
-        hour += 12
-    clock = time(hour % 24, int(found["minute"] or 0) % 60)
-    due = datetime.combine(now.date() + timedelta(days=ahead), clock, now.tzinfo)
-    if due <= now:
-        due += timedelta(days=7 if day in _DAYS else 1)
-    repeat = f"FREQ=WEEKLY;BYDAY={day[:2].upper()}" if day in _DAYS else "FREQ=DAILY"
-    return rest, When(
-        start=due,
-        due=due,
-        assumed=None if found["hour"] else Assumption.HOUR,
-        names_day=bool(found["day"]),
-        repeat=repeat if found["every"] else None,
+def _with_fault(
+    found: list[Reading], message: Clause, rest: list[Clause], scores: dict[str, float]
+) -> list[Reading]:
+    """A report comes first, and takes in the "someone please fix it" that goes with it."""
+    others = [each for each in found if each.person or each.kind is not Kind.REQUEST]
+    if len(rest) > 1 or rest[0] is not message:
+        faults = [fault for clause in rest if (fault := report(clause, topics(clause)))]
+        if len({fault.category for fault in faults}) > 1 or (faults and others):
+            return list({fault.category: fault for fault in reversed(faults)}.values())[::-1] + others
+    if not any(each.kind is not Kind.DONE for each in others):
+        fault = report(message, scores)
+        if fault and not (others and rest[0] is message):
+            return [fault]
+    category = category_of(scores)
+    return [replace(each, category=category) for each in found]
+
+
+def _sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
+    """ "I'll call the plumber. Tomorrow at 5." """
+    if len(found) == 1 and found[0].kind in _UNDERTAKINGS and found[0].when is None:
+        for clause in rest:
+            if _is_only_a_time(clause) or found[0].kind is Kind.REMINDER:
+                if when := clause.time()[0]:
+                    return [replace(found[0], when=when)]
+    return found
+
+
+def _is_only_a_time(clause: Clause) -> bool:
+    timed = clause.time()[1] | clause.covered("task.about_then")
+    others = (clause.words[at] for at in range(clause.start, clause.end) if at not in timed)
+    return all(word.roles & (FILLER | DANGLING) for word in others)
+
+
+def _as_answers(message: Clause, readings: list[Reading]) -> tuple[Reading, ...]:
+    reply = replies.answer(message)
+    if not readings:
+        talk = _small_talk(message)
+        if reply is None or (talk.when and talk.task == Task()):
+            return (replace(talk, reply=reply or Reply.UNSURE),)
+        plain = replies.plain_answer(message)
+        confidence = plain[1] if plain else replies.FAINT
+        return (replace(talk, kind=Kind.REPLY, reply=reply, confidence=confidence, unread=False),)
+    first = readings[0]
+    if reply is None:
+        takes_it_on = first.kind in (Kind.PROMISE, Kind.DONE) and first.task == Task()
+        reply = Reply.YES if takes_it_on else Reply.UNSURE
+    return tuple(replace(each, reply=reply) for each in readings)
+
+
+def _small_talk(message: Clause) -> Reading:
+    cues, roles = message.cues, message.roles
+    looks_ahead = roles & I_WILL or "talk.future" in cues
+    when, timed = message.time(past=bool(roles & DID or "talk.past" in cues) and not looks_ahead)
+    category = category_of(topics(message))
+    unread = (
+        "talk.intends" in cues
+        and not (roles & (NEGATION | PAST) or message.is_question)
+        and cues.keys().isdisjoint(("talk.hedge", "talk.joke", "talk.condition", "promise.idiom"))
     )
+    if when is None:
+        return Reading(category=category, unread=unread) if category or unread else _SMALL_TALK
+    task = Task()
+    if not _is_only_a_time(message):
+        chosen = [at for at in range(message.start, message.end) if at not in timed]
+        task = task_of(message, chosen)
+        if task == Task():
+            task = Task("", tuple(message.words[at].form for at in chosen))
+    return Reading(when=when, task=task, category=category, unread=unread)

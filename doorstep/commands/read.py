@@ -1,5 +1,45 @@
+import sys
+from typing import Annotated
+
 import typer
+
+from core.errors import InputError
+from doorstep.commands.options import Json, Zone, print_json
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command()(read)
+
+
+def read(
+    words: Annotated[list[str] | None, typer.Argument(help="A message, in quotes.")] = None,
+    now: Annotated[str | None, typer.Option(help="When it was said: 2027-03-01T15:00.")] = None,
+    zone: Zone = None,
+    dates: Annotated[str, typer.Option(help="How 3/2 is meant: dmy or mdy.")] = "dmy",
+    context: Annotated[str | None, typer.Option(help="The question that it answers.")] = None,
+    json: Json = False,
+    jsonl: Annotated[
+        bool, typer.Option("--jsonl", help="Answer each JSON line of standard input.")
+    ] = False,
+) -> None:
+    """Show what Doorstep would make of some words."""
+    from doorstep.trial_reading import Trial, as_json, explain
+
+    given = {"now": now, "zone": zone, "dates": dates, "context": context}
+    if jsonl == bool(words):
+        raise InputError('Give either a message, as in read "I\'ll call at 7", or --jsonl.')
+    if words:
+        # Bytes that the terminal could not decode would otherwise stop the printing.
+        text = " ".join(words).encode(errors="replace").decode()
+        readings = Trial.of(given | {"text": text}).read()
+        if json:
+            print_json(as_json(readings))
+        else:
+            typer.echo("\n\n".join(map(explain, readings)))
+        return
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        if line.strip():
+            try:
+                print_json(as_json(Trial.from_line(line, given).read()))
+            except InputError as error:
+                raise InputError(f"Line {number}: {error}") from None

@@ -1,0 +1,1 @@
+"""One file for each kind of thing that a message can be."""

@@ -1,0 +1,120 @@
+"""Things asked of Doorstep itself, by slash or in a whole sentence that a template lists."""
+
+import re
+
+from msgspec.structs import replace
+
+from core.errors import InputError
+from core.readings import Circumstances, Kind, Reading
+from intents.kinds.reports import category_of, place_of, topics
+from intents.kinds.tasks import reading_of
+from intents.words.clause import Clause
+from intents.words.lexicon import LEXICON
+from intents.words.roles import DANGLING, DESTINATION, FILLER, GRAMMAR, PAUSE
+from intents.words.templates import Phrase, Tree
+
+SLASH = re.compile(r"\s*/([^\W\d]\w{0,31})(?:@\w+)?(?:\s+|$)")
+SLOTS = ("{when}", "{place}", "{rest_with_time}", "{rest}")
+"""From the narrowest to the widest, which is the order in which they are tried."""
+LONGEST = 40
+
+_Ending = tuple[str, str, Phrase]  # the command, its slot if any, and the words after the slot
+_FROM_THE_START: Tree[_Ending] = Tree()
+_FROM_THE_END: Tree[_Ending] = Tree()
+
+
+def _index(name: str, phrase: Phrase) -> None:
+    phrase = tuple(word for word in phrase if word != ",")
+    slots = [at for at, word in enumerate(phrase) if word[0] == "{"]
+    if not slots:
+        _FROM_THE_START.add(phrase, (name, "", ()))
+        return
+    at = slots[0]
+    if len(slots) > 1 or phrase[at] not in SLOTS or len(phrase) == 1:
+        raise InputError(f"The command {name} needs words and at most one of {', '.join(SLOTS)}.")
+    if at:
+        _FROM_THE_START.add(phrase[:at], (name, phrase[at], phrase[at + 1 :]))
+    else:
+        _FROM_THE_END.add(phrase[:0:-1], (name, phrase[at], ()))
+
+
+for _command in LEXICON.commands:
+    _index(*_command)
+
+
+def slash_command(text: str, circumstances: Circumstances) -> Reading | None:
+    found = SLASH.match(text)
+    if not found:
+        return None
+    name, rest = found[1].lower(), text[found.end() :].strip()
+    clause = Clause(rest, circumstances)
+    kind = Kind.DONE if name == "done" else Kind.NONE
+    reading = reading_of(kind, 1.0, clause, range(clause.start, clause.end), command=name)
+    return _with_topic(reading, clause, rest)
+
+
+def plain_command(clause: Clause) -> Reading | None:
+    words = clause.words
+    if len(words) > LONGEST:
+        return None
+    fits: list[tuple[int, int, str, str, range]] = []
+    for start in range(clause.start + 1):
+        node, at = _FROM_THE_START.get(words[start].form), start + 1
+        while node is not None and at < len(words):
+            for name, slot, ending in node.meanings:
+                if (end := _before_ending(clause, at, ending)) is not None:
+                    if (at < end) == bool(slot):
+                        fits.append((at - start + len(ending), at, name, slot, range(at, end)))
+            at += bool(words[at].roles & PAUSE and at < clause.end)
+            node, at = node.get(words[at].form), at + 1
+    for end in range(max(clause.end, 1), len(words)):
+        node, at = _FROM_THE_END.get(words[end - 1].form), end - 1
+        while node is not None and at > clause.start:
+            for name, slot, _ in node.meanings:
+                fits.append((end - at, at, name, slot, range(clause.start, at)))
+            at -= 1
+            node = node.get(words[at].form)
+    # The template that spells out the most words wins.
+    fits.sort(key=lambda fit: (-fit[0], ("", *SLOTS).index(fit[3])))
+    for _, _, name, slot, rest in fits:
+        if _fills(clause, slot, rest):
+            reading = reading_of(Kind.NONE, 0.9, clause, rest, command=name)
+            if slot == "{place}":
+                return Reading(command=name, confidence=0.9, place=words[rest[-1]].stem)
+            return _with_topic(reading, clause, clause.said(rest))
+    return None
+
+
+def _before_ending(clause: Clause, start: int, ending: Phrase) -> int | None:
+    if not ending:
+        return max(start, clause.end)
+    for end in range(clause.end, len(clause.words)):
+        at = end - len(ending)
+        if at >= start and tuple(word.form for word in clause.words[at:end]) == ending:
+            return at
+    return None
+
+
+def _fills(clause: Clause, slot: str, rest: range) -> bool:
+    words = clause.words
+    match slot:
+        case "{when}":
+            when, timed = clause.time()
+            others = (words[at] for at in rest if at not in timed)
+            return when is not None and all(word.roles & (FILLER | DANGLING) for word in others)
+        case "{rest_with_time}":
+            return clause.time()[0] is not None
+        case "{place}":
+            is_bare = all(words[at].roles & GRAMMAR for at in rest[:-1])
+            return is_bare and bool(words[rest[-1]].roles & DESTINATION) and not clause.is_question
+    return True
+
+
+def _with_topic(reading: Reading, clause: Clause, title: str) -> Reading:
+    return replace(
+        reading,
+        title=title,
+        category=category_of(topics(clause)),
+        place=reading.place or place_of(clause),
+        hazard=bool(clause.spans("report.hazard", unless="report.idiom")),
+    )

@@ -1,0 +1,125 @@
+"""Words that say a task is finished. Other talk of the past is only talk."""
+
+from core.readings import Kind, Reading
+from intents.kinds.names import addressed, name_at
+from intents.kinds.tasks import main_verb, reading_of
+from intents.words.clause import Clause
+from intents.words.roles import (
+    ADVERB,
+    BASE,
+    CHORE,
+    DETERMINER,
+    DID,
+    FILLER,
+    GENERIC,
+    GRAMMAR,
+    HELPING,
+    HONORIFIC,
+    ME,
+    NEGATION,
+    PAST,
+    SOMEONE,
+    WORKER,
+)
+
+CONFIDENCE = 0.9
+LONGEST_SUBJECT = 6
+_NOT_NOW = ("talk.long_ago", "talk.condition", "talk.hedge", "talk.hearsay", "done.undone")
+
+
+def done(clause: Clause) -> Reading | None:
+    cues = clause.cues
+    if not clause.roles & (PAST | DID) and "done.plain" not in cues:
+        return None
+    if clause.roles & NEGATION or clause.is_question or not cues.keys().isdisjoint(_NOT_NOW):
+        return None
+    if "done.plain" in cues:
+        plain = clause.covered("done.plain") | clause.time(past=True)[1]
+        rest = (at for at in range(clause.start, clause.end) if at not in plain)
+        if all(clause.words[at].roles & (FILLER | HONORIFIC) for at in rest):
+            return reading_of(Kind.DONE, 0.95, clause, ())
+    if "done.idiom" in cues:
+        return None
+    return _verb_last(clause) if clause.is_verb_last else _active(clause) or _passive(clause)
+
+
+def _is_finished(clause: Clause, at: int) -> bool:
+    roles = clause.words[at].roles
+    return bool(roles & PAST and roles & CHORE) or clause.past("done.errand", at) > at
+
+
+def _active(clause: Clause) -> Reading | None:
+    """ "Paid the bill", "I've paid it", "Ravi returned the ladder"."""
+    words, person = clause.words, None
+    at = addressed(clause)[1]
+    if not _is_finished(clause, at) and not words[at].roles & GRAMMAR:
+        while at in clause.time(past=True)[1]:
+            at += 1
+    subject = at
+    if (after := clause.past("done.subject", at)) > at:
+        at = after
+    elif not _is_finished(clause, at):
+        at = clause.skip(DETERMINER | HONORIFIC, at)
+        if words[at].roles & WORKER:
+            at += 1
+        elif found := name_at(clause, at):
+            person, at = found
+        else:
+            return None
+    verb = clause.skip(ADVERB, clause.past("done.has", clause.skip(ADVERB, at)))
+    if not _is_finished(clause, verb):
+        return None
+    # "Put the bins out" may be an order, and "Fixed deposits pay well" is no report of work.
+    if verb == subject and (words[verb].roles & BASE or "done.other_verb" in clause.cues):
+        return None
+    return reading_of(Kind.DONE, CONFIDENCE, clause, range(verb, clause.end), verb, person)
+
+
+def _passive(clause: Clause) -> Reading | None:
+    """ "The bill is paid", "medicines delivered"."""
+    words, start = clause.words, addressed(clause)[1]
+    for verb in range(start + 1, min(start + LONGEST_SUBJECT + 3, clause.end)):
+        if words[verb].roles & PAST and words[verb].roles & CHORE:
+            break
+    else:
+        return None
+    subject = range(start, verb)
+    is_linked = any(verb - 2 <= end <= verb for _, end in clause.cues.get("done.is", ()))
+    if any(words[at].roles & (ME | SOMEONE) for at in subject[:1]):
+        return None
+    if clause.before("done.not_yet", verb) or clause.past("done.state", verb) > verb:
+        return None
+    if not is_linked:
+        timed = clause.time(past=True)[1]
+        is_last = all(
+            at in timed or words[at].roles & ADVERB for at in range(verb + 1, clause.end)
+        )
+        if not is_last or words[verb].roles & BASE or len(subject) > 4:
+            return None
+    return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, verb + 1), verb)
+
+
+def _verb_last(clause: Clause) -> Reading | None:
+    """ "Bill bhar diya", "Ravi ne seedhi lauta di", "kaam ho gaya"."""
+    words = clause.words
+    last = next((n for n in range(clause.end - 1, -1, -1) if words[n].roles & DID), None)
+    if last is None or not all(w.roles & GRAMMAR for w in words[last + 1 : clause.end]):
+        return _passive(clause)
+    verb = main_verb(clause, last)
+    roles = words[verb].roles
+    if clause.past("done.happened", last) > last:
+        # "Ho gaya" is said of anything, from the rain to a cold.
+        is_task = (roles & CHORE and not roles & (GENERIC | HELPING)) or "done.work" in clause.cues
+    else:
+        is_task = bool(roles & CHORE) or clause.past("done.errand", verb) > verb
+    if not is_task:
+        return None
+    person, start = None, addressed(clause)[1]
+    for by, after in clause.cues.get("done.by", ())[:1]:
+        doer = clause.skip(HONORIFIC, start)
+        if found := name_at(clause, doer, expected=by - doer < 3):
+            person = found[0]
+        elif not words[by - 1].roles & (WORKER | ME):
+            return None
+        start = after
+    return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, last + 1), verb, person)

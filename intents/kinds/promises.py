@@ -1,0 +1,153 @@
+"""Promises: the speaker undertakes to do something."""
+
+from core.readings import Kind, Reading
+from intents.kinds.names import addressed, addressed_last
+from intents.kinds.tasks import main_verb, reading_of
+from intents.words.clause import Clause
+from intents.words.roles import (
+    ADVERB,
+    BASE,
+    CHORE,
+    CLOSING_VERB,
+    FILLER,
+    GENERIC,
+    GRAMMAR,
+    HABIT,
+    HELPING,
+    I_WILL,
+    IDLE,
+    INFINITIVE,
+    KNOWN,
+    ME,
+    NEGATION,
+    ONGOING,
+    PAUSE,
+    WE_WILL,
+)
+
+SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
+CUES = frozenset(
+    f"promise.{name}"
+    for name in ("opens", "bare", "offers", "must", "doing", "takes_on", "am", "must_close")
+)
+
+
+def promise(clause: Clause) -> Reading | None:
+    if CUES.isdisjoint(clause.cues) and not clause.roles & (I_WILL | WE_WILL):
+        return None
+    if clause.is_question:
+        return None
+    reading = _verb_first(clause) or _verb_last(clause) or _taken_on(clause)
+    is_joke = "talk.joke" in clause.cues or ("talk.laughs" in clause.cues and not clause.time()[0])
+    return None if is_joke else reading
+
+
+def _is_meant(clause: Clause, at: int) -> bool:
+    """Not hedged, reported or hanging on an "if"."""
+    cues = clause.cues
+    if "talk.hedge" in cues or clause.spans("talk.condition", unless="talk.courtesy"):
+        return False
+    is_quoted = clause.gap_before(at).endswith(('"', "“", "‘", "'"))
+    return not (is_quoted or clause.before("talk.hearsay", at) or clause.before("talk.doubt", at))
+
+
+def _verb_first(clause: Clause) -> Reading | None:
+    for cue in ("promise.opens", "promise.bare", "promise.offers", "promise.must", "promise.doing"):
+        for start, end in clause.spans(cue, unless="promise.idiom")[:3]:
+            verb = clause.skip(ADVERB, end)
+            verb = clause.skip(ADVERB, clause.past("promise.padding", verb))
+            confidence = _confidence(clause, cue, start, verb)
+            if confidence and _is_meant(clause, start):
+                last, end = addressed_last(clause)
+                person = addressed(clause, start)[0] or last
+                return reading_of(Kind.PROMISE, confidence, clause, range(verb, end), verb, person)
+    return None
+
+
+def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
+    roles = clause.words[verb].roles
+    is_set_phrase = clause.past("promise.undertaking", verb) > verb
+    is_task = is_set_phrase or (roles & BASE and not roles & IDLE)
+    if roles & NEGATION:
+        return 0
+    match cue:
+        case "promise.opens" if is_task:
+            return SURE
+        case "promise.opens" if not roles & KNOWN and clause.words[verb].form.isalpha():
+            has_object = clause.words[verb + 1].roles & GRAMMAR and verb + 1 < clause.end
+            return LIKELY if has_object else ASK_FIRST if clause.time()[0] else 0
+        case "promise.bare" if is_task:
+            before = clause.words[start - 1].roles
+            opens = start <= clause.start or before & PAUSE or start - 1 in clause.time()[1]
+            return LIKELY if opens and not clause.words[verb + 1].roles & ME else 0
+        case "promise.offers" if is_task:
+            if clause.time()[0] or roles & GENERIC:
+                return LIKELY
+            return ASK_FIRST if roles & CHORE else 0
+        case "promise.must" if is_task:
+            return ASK_FIRST if roles & CHORE else 0
+        case "promise.doing" if roles & ONGOING and roles & CHORE:
+            when = clause.time()[0]
+            return LIKELY if when and when.start > clause.circumstances.now else 0
+    return 0
+
+
+def _verb_last(clause: Clause) -> Reading | None:
+    if not clause.roles & (I_WILL | WE_WILL | HABIT | INFINITIVE):
+        return None
+    words, idioms = clause.words, clause.covered("promise.idiom")
+    for at in range(clause.end - 1, -1, -1):
+        if words[at].roles & CLOSING_VERB and (confidence := _closing_confidence(clause, at)):
+            break
+    else:
+        return None
+    verb = main_verb(clause, at)
+    around = words[max(0, verb - 2) : at + 2]
+    if at in idioms or any(word.roles & NEGATION for word in around):
+        return None
+    is_set_phrase = clause.past("promise.undertaking", verb) > verb
+    if (words[verb].roles & IDLE and not is_set_phrase) or not _is_meant(clause, verb):
+        return None
+    if "talk.hearsay_after" in clause.cues:
+        return None
+    person, start = addressed(clause)
+    # What stands before the last comma or "main" is a preamble, unless it is the time.
+    for n in range(verb - 1, start, -1):
+        if words[n].roles & PAUSE and n - 1 not in clause.time()[1]:
+            start = n + 1
+            break
+    end = min(clause.next_pause(at), clause.end)
+    chosen = [n for n in range(start, end) if not words[n].roles & ME]
+    return reading_of(Kind.PROMISE, confidence, clause, chosen, verb, person)
+
+
+def _closing_confidence(clause: Clause, at: int) -> float:
+    roles = clause.words[at].roles
+    if roles & I_WILL:
+        return SURE
+    if roles & WE_WILL:
+        return LIKELY if clause.before("promise.we", at) else 0
+    if roles & HABIT and clause.past("promise.am", at + 1) > at + 1:
+        # "Kar deta hoon" offers; "roz karta hoon" only tells of a habit.
+        if "talk.habit" in clause.cues:
+            return 0
+        return LIKELY if roles & (HELPING | CHORE | GENERIC) or clause.time()[0] else 0
+    if roles & INFINITIVE and clause.past("promise.must_close", at + 1) > at + 1:
+        is_chore = clause.words[main_verb(clause, at)].roles & CHORE
+        return ASK_FIRST if is_chore and clause.time()[0] else 0
+    return 0
+
+
+def _taken_on(clause: Clause) -> Reading | None:
+    """ "Leave it to me": the task is in what was asked."""
+    for start, end in clause.spans("promise.takes_on", unless="promise.idiom")[:1]:
+        when, timed = clause.time()
+        others = (n for n in range(clause.start, clause.end) if not start <= n < end)
+        rest = [n for n in others if n not in timed and not clause.words[n].roles & FILLER]
+        person, begins = addressed(clause, start)
+        if all(n < begins for n in rest) and _is_meant(clause, start):
+            title = clause.said(range(start, min(end, clause.end)))
+            return Reading(
+                kind=Kind.PROMISE, confidence=LIKELY, title=title, when=when, person=person
+            )
+    return None

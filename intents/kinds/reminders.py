@@ -1,0 +1,63 @@
+"""Reminders: the speaker asks to be told. Reading, changing or deleting one is no new one."""
+
+from core.readings import Kind, Reading
+from intents.kinds.tasks import reading_of
+from intents.words.clause import Clause
+
+
+def reminder(clause: Clause) -> Reading | None:
+    cues = clause.cues
+    if "reminder.opens" in cues or "reminder.closes" in cues:
+        spans = [*clause.spans("reminder.opens", unless="reminder.idiom")]
+        spans += clause.spans("reminder.closes", unless="reminder.idiom")
+        if not spans or _is_about_an_old_one(clause, spans[0][0]):
+            return None
+    elif "reminder.noun" in cues:
+        spans = [*clause.spans("reminder.noun", unless="reminder.idiom")]
+        if not spans or not _asks_for_one(clause, *spans[0]):
+            return None
+    elif "reminder.if_timed" in cues and clause.time()[0]:
+        spans = cues["reminder.if_timed"]
+        if _is_about_an_old_one(clause, spans[0][0]):
+            return None
+    else:
+        return None
+    start, end = spans[0]
+    if clause.before("talk.hearsay", start):
+        return None
+    return reading_of(Kind.REMINDER, 0.95, clause, _task_words(clause, start, end))
+
+
+def _is_about_an_old_one(clause: Clause, at: int) -> bool:
+    return clause.before("reminder.looks_up", at) or clause.before("reminder.changes", at)
+
+
+def _asks_for_one(clause: Clause, start: int, end: int) -> bool:
+    cues = clause.cues
+    if _is_about_an_old_one(clause, start) and not clause.is_verb_last:
+        return False
+    if clause.is_verb_last:
+        later = [s for s, _ in cues.get("reminder.changes", ()) if s >= end]
+        if later or "reminder.asks_about" in cues:
+            return False
+        return any(s >= end for s, _ in cues.get("reminder.make", ()))
+    is_heading = start <= clause.start and clause.past("reminder.link", end) > end
+    return is_heading or clause.before("reminder.make", start)
+
+
+def _task_words(clause: Clause, start: int, end: int) -> list[int]:
+    """What follows "remind me to", or else whatever is not the asking."""
+    timed = clause.time()[1]
+    if not clause.is_verb_last:
+        at = end
+        while at in timed:
+            at += 1
+        while (after := clause.past("reminder.link", at)) > at:
+            at = after
+            while at in timed:
+                at += 1
+        if any(n not in timed for n in range(at, clause.end)):
+            return list(range(at, clause.end))
+    asking = clause.covered("reminder.frame", "reminder.make", "reminder.noun")
+    asking.update(range(start, end))
+    return [at for at in range(clause.start, clause.end) if at not in asking]

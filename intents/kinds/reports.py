@@ -1,0 +1,121 @@
+"""Reports of faults: what is wrong, of which category, and where."""
+
+from core.readings import Kind, Reading
+from intents.kinds.tasks import task_of
+from intents.words.clause import Clause
+from intents.words.roles import DETERMINER, GRAMMAR, KNOWN, NEGATION
+
+_WEIGHTS = {"fault": 4.0, "thing": 2.0, "hint": 0.7}
+NEAR = 8
+"""How many words may stand between a thing and what is wrong with it."""
+_NOT_A_COMPLAINT = ("talk.long_ago", "talk.joke", "report.notice")
+
+
+def topics(clause: Clause) -> dict[str, float]:
+    """How strongly the words point to each category."""
+    scores: dict[str, float] = {}
+    for cue in clause.cues:
+        strength, _, category = cue.partition(".")
+        if strength in _WEIGHTS and (spans := clause.spans(cue, unless="report.idiom")):
+            # Saying it again adds a little, and what is named first is more often the point.
+            weight = _WEIGHTS[strength] * (1.25 if len(spans) > 1 else 1) + 0.3 / (1 + spans[0][0])
+            scores[category] = scores.get(category, 0) + weight
+    return scores
+
+
+def category_of(scores: dict[str, float]) -> str | None:
+    return max(scores, key=scores.__getitem__) if scores else None
+
+
+def report(clause: Clause, scores: dict[str, float]) -> Reading | None:
+    """A fault, or word that one has been put right."""
+    cues = clause.cues
+    if max(scores.values(), default=0) < _WEIGHTS["thing"]:
+        return None
+    if not cues.keys().isdisjoint(_NOT_A_COMPLAINT) and "report.still" not in cues:
+        return None
+    is_question = clause.is_question and "report.complains" not in cues
+    if clause.spans("report.mended", unless="report.wrong") and "report.still" not in cues:
+        if is_question or clause.roles & NEGATION:
+            return None
+        kind = Kind.DONE
+    elif _says_what_is_wrong(clause) and not (is_question and _opens_by_asking(clause)):
+        kind = Kind.REPORT
+    else:
+        return None
+    chosen = list(range(clause.start, clause.end))
+    while chosen and chosen[0] and clause.words[chosen[0] - 1].roles & NEGATION:
+        chosen.insert(0, chosen[0] - 1)
+    return Reading(
+        kind=kind,
+        confidence=0.9,
+        title=clause.said(chosen),
+        task=task_of(clause, sorted(_things(clause))),
+        when=clause.time(past=True)[0],
+        category=category_of(scores),
+        place=place_of(clause),
+        hazard=kind is Kind.REPORT and bool(clause.spans("report.hazard", "report.idiom")),
+    )
+
+
+def _opens_by_asking(clause: Clause) -> bool:
+    return clause.past("talk.asks_first", clause.start) > clause.start or "talk.asks" in clause.cues
+
+
+def _things(clause: Clause, strength: str = "thing.") -> set[int]:
+    named = clause.covered(*(cue for cue in clause.cues if cue.startswith(strength)))
+    return named - clause.covered("report.idiom")
+
+
+def _says_what_is_wrong(clause: Clause) -> bool:
+    faults, things = _things(clause, "fault."), _things(clause)
+    denied = clause.covered("report.denied")
+    supposed = clause.cues.get("alarm.supposing", [(len(clause.words), 0)])[0][0]
+    for at in faults - denied:
+        if at - 1 not in faults and at - 1 not in denied and not 0 < at - supposed < 6:
+            return True
+    for start, end in clause.spans("report.wrong", unless="report.denied"):
+        is_near = not things.isdisjoint(range(start - NEAR, end + NEAR))
+        if is_near and start - 1 not in denied and not 0 < start - supposed < 6:
+            return True
+    return False
+
+
+def place_of(clause: Clause) -> str | None:
+    """A block or a flat if one is named, or else a spot such as "my kitchen"."""
+    words = clause.words
+    for start, end in clause.cues.get("place.block", ())[:5]:
+        if _is_label(clause, end):
+            return clause.said(range(start, end + 1))
+        if start and _is_label(clause, start - 1):
+            return clause.said(range(start - 1, end))
+    for at, word in enumerate(words):
+        is_flat = word.form[0].isalpha() and word.form[1:].lstrip("-").isdigit()
+        if is_flat and len(word.form) > 2:
+            return clause.typed(at)
+    for start, end in clause.cues.get("place.spot", ())[:1]:
+        if start and clause.past("place.which", start - 1) == start:
+            start -= 1
+        return clause.said(range(start, end + _is_label(clause, end)))
+    for _, end in clause.cues.get("place.before", ())[:5]:
+        start = end = clause.skip(DETERMINER, end)
+        while clause.typed(end).istitle() and end not in clause.time(past=True)[1]:
+            end += 1
+        if end > start and not words[start].roles & KNOWN:
+            return clause.said(range(start, end))
+    return None
+
+
+def _is_label(clause: Clause, at: int) -> bool:
+    """The "A", "2", "3rd" or "B2" of a block or floor."""
+    if at >= len(clause.words) - 1:
+        return False
+    word = clause.words[at]
+    if word.form == "a":
+        after = clause.words[at + 1]
+        is_article = not after.roles & GRAMMAR and clause.past("place.block", at + 1) == at + 1
+        return clause.typed(at) == "A" or not is_article or at + 1 in _things(clause)
+    if clause.past("place.label", at) > at:
+        return True
+    has_digit = any(map(str.isdigit, word.form)) and at not in clause.time(past=True)[1]
+    return has_digit or (len(word.form) == 1 and word.form.isalpha() and word.form != "i")

@@ -1,0 +1,137 @@
+"""Requests, which ask someone to do something, and needs, which ask who could."""
+
+from core.readings import Kind, Reading
+from intents.kinds.names import addressed, addressed_last, name_at
+from intents.kinds.tasks import main_verb, reading_of
+from intents.words.clause import Clause
+from intents.words.roles import (
+    ADVERB,
+    BASE,
+    CHORE,
+    DETERMINER,
+    FILLER,
+    GRAMMAR,
+    HELPING,
+    HONORIFIC,
+    IDLE,
+    INFINITIVE,
+    KNOWN,
+    NEGATION,
+    ONGOING,
+    ORDER,
+    PAUSE,
+    ROOT,
+    WORKER,
+)
+
+SURE, UNSURE = 0.9, 0.6
+
+
+def request(clause: Clause) -> Reading | None:
+    reading = _passed_on(clause) or _asked(clause) or _verb_last(clause) or _ordered(clause)
+    return None if "talk.joke" in clause.cues else reading
+
+
+def need(clause: Clause) -> Reading | None:
+    cues = clause.cues
+    spans = cues.get("need.opens") or cues.get("need.closes")
+    if not spans and ("need.sought" in cues or clause.roles & WORKER):
+        spans = cues.get("need.wants")
+    if not spans or not clause.covered("need.idiom").isdisjoint(range(*spans[0])):
+        return None
+    start, end = spans[0]
+    if start and clause.words[start - 1].roles & NEGATION:
+        return None
+    if clause.is_verb_last or end >= clause.end:
+        asking = clause.covered("need.closes", "need.wants", "need.frame")
+        chosen = [at for at in range(clause.start, clause.end) if at not in asking]
+    else:
+        chosen = list(range(end, clause.end))
+    reading = reading_of(Kind.NEED, SURE, clause, chosen)
+    return reading if reading.task.objects or reading.task.action else None
+
+
+def _request(clause: Clause, verb: int, confidence: float, opens_at: int) -> Reading:
+    last, end = addressed_last(clause)
+    person = addressed(clause, opens_at)[0] or last
+    return reading_of(Kind.REQUEST, confidence, clause, range(verb, end), verb, person)
+
+
+def _asked(clause: Clause) -> Reading | None:
+    """ "Can you…", "please…"."""
+    for cue, confidence in ("request.opens", SURE), ("request.suggests", UNSURE):
+        for start, end in clause.spans(cue, unless="request.idiom")[:3]:
+            verb = clause.skip(ADVERB, end)
+            verb = clause.skip(ADVERB, clause.past("request.opens", verb))
+            roles = clause.words[verb].roles
+            is_task = roles & (BASE | ONGOING) and not roles & IDLE
+            is_unknown_verb = not roles & KNOWN and clause.words[verb + 1].roles & DETERMINER
+            if is_task or is_unknown_verb or clause.past("request.undertaking", verb) > verb:
+                if not clause.before("talk.hearsay", start) and not clause.is_verb_last:
+                    return _request(clause, verb, confidence, start)
+    return None
+
+
+def _passed_on(clause: Clause) -> Reading | None:
+    """ "Ask Ravi to…", "can Ravi…?", "Ravi ko bolo ki…"."""
+    for start, end in clause.cues.get("request.passes_on", ())[:1]:
+        if start <= clause.start and (found := name_at(clause, clause.skip(HONORIFIC, end), True)):
+            verb = clause.skip(ADVERB, clause.past("reminder.link", found[1]))
+            if clause.words[verb].roles & BASE and not clause.words[verb].roles & IDLE:
+                chosen = range(verb, clause.end)
+                return reading_of(Kind.REQUEST, SURE, clause, chosen, verb, found[0])
+    for start, end in clause.cues.get("request.passes_on_after", ())[:1]:
+        if (found := name_at(clause, clause.start, True)) and found[1] == start:
+            return reading_of(Kind.REQUEST, SURE, clause, range(end, clause.end), None, found[0])
+    return None
+
+
+def _ordered(clause: Clause) -> Reading | None:
+    """A bare order: "Ravi, bring the keys", "send me the bill please"."""
+    if not clause.roles & CHORE or "request.idiom" in clause.cues:
+        return None
+    person, verb = addressed(clause)
+    words = clause.words
+    roles = words[verb].roles
+    if not (roles & BASE and roles & CHORE) or clause.is_verb_last:
+        return None
+    if clause.past("request.object", verb + 1) == verb + 1:
+        return None
+    is_polite = "request.please" in clause.cues
+    return _request(clause, verb, SURE if person or is_polite else UNSURE, verb)
+
+
+def _verb_last(clause: Clause) -> Reading | None:
+    if not clause.roles & (ORDER | INFINITIVE | ROOT) or not clause.is_verb_last:
+        return None
+    words = clause.words
+    asks = clause.cues.get("request.closes")
+    at = asks[0][0] - 1 if asks else clause.end - 1
+    while at > 0 and words[at].roles & (HONORIFIC | FILLER):
+        at -= 1
+    roles = words[at].roles
+    follows_root = at > 0 and words[at - 1].roles & ROOT and roles & HELPING
+    is_polite = "request.please" in clause.cues
+    if asks:
+        is_order = roles & ROOT
+    elif roles & INFINITIVE:
+        is_order = words[at].form[-1] == "a" and (follows_root or is_polite or roles & CHORE)
+    else:
+        is_order = roles & ORDER or (follows_root and roles & ROOT and is_polite)
+    if not is_order or at in clause.covered("request.idiom"):
+        return None
+    verb = main_verb(clause, at)
+    if words[verb].roles & IDLE or any(w.roles & NEGATION for w in words[max(0, verb - 1) : at]):
+        return None
+    if not asks and clause.is_question and not follows_root:
+        return None
+    person, start = addressed(clause)
+    if person is None and (found := name_at(clause, clause.start)):
+        if not words[found[1]].roles & GRAMMAR or found[1] in clause.time()[1]:
+            person, start = found
+    start = next((n + 1 for n in range(verb - 1, start, -1) if words[n].roles & PAUSE), start)
+    asking = clause.covered("request.frame", "request.please")
+    end = asks[0][1] if asks else at + 1
+    chosen = [n for n in range(start, min(end, clause.end)) if n not in asking]
+    confidence = SURE if person or is_polite or asks else UNSURE
+    return reading_of(Kind.REQUEST, confidence, clause, chosen, verb, person)

@@ -1,0 +1,166 @@
+"""The task in a clause: its title as said, its stems, and when it is for."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from core.readings import Kind, Reading, Task
+from intents.kinds.names import first_name_among
+from intents.words.clause import Clause
+from intents.words.roles import (
+    BASE,
+    CHORE,
+    CLOSING_VERB,
+    DANGLING,
+    DESTINATION,
+    DETERMINER,
+    FILLER,
+    GENERIC,
+    GRAMMAR,
+    HELPING,
+    HONORIFIC,
+    IDLE,
+    JOINING,
+    ME,
+    NOUN_TOO,
+    OPENING_VERB,
+    PAST,
+    PAUSE,
+)
+
+_NO_THING = GRAMMAR | FILLER | HONORIFIC | GENERIC | CLOSING_VERB
+
+
+def reading_of(
+    kind: Kind,
+    confidence: float,
+    clause: Clause,
+    chosen: Iterable[int],
+    verb: int | None = None,
+    person: str | None = None,
+    command: str | None = None,
+) -> Reading:
+    """A reading whose task is in the chosen words. Times and triggers are taken out of them."""
+    when, timed = clause.time(past=kind is Kind.DONE)
+    waits_for, place = _trigger(clause) if kind is not Kind.DONE else (range(0), None)
+    kept = title_words(clause, [at for at in chosen if at not in timed and at not in waits_for])
+    if person is None and kind is Kind.PROMISE:
+        person = first_name_among(clause, kept)
+    return Reading(
+        kind=kind,
+        confidence=confidence,
+        title=clause.said(kept),
+        task=task_of(clause, kept, verb),
+        when=when,
+        trigger=clause.said(waits_for) if place else None,
+        place=place,
+        person=person,
+        command=command,
+    )
+
+
+def one_for_each_time(clause: Clause, whole: Reading) -> list[Reading]:
+    """ "I'll pay the bill today and call Mom on Friday" is two tasks, as each has its own time."""
+    if not clause.roles & JOINING or whole.kind in (Kind.DONE, Kind.NEED) or clause.is_verb_last:
+        return [whole]
+    words = clause.words
+    first = next((at for at in range(clause.end) if whole.title.startswith(clause.typed(at))), 0)
+    starts = [
+        at
+        for at in range(first + 2, clause.end - 1)
+        if words[at].roles & BASE and not words[at].roles & (GRAMMAR | IDLE)
+        if words[at - 1].roles & (JOINING | PAUSE)
+    ]
+    if not starts:
+        return [whole]
+    parts = [clause.part(*span) for span in pairwise([0, *starts, len(words)])]
+    if not all(part.time()[0] for part in parts):
+        return [whole]
+    asked = whole.person if whole.kind is Kind.REQUEST else None
+    return [
+        reading_of(whole.kind, whole.confidence, part, range(verb, part.end), verb, asked)
+        for part, verb in zip(parts, [first] + [0] * len(starts), strict=True)
+    ]
+
+
+def title_words(clause: Clause, chosen: list[int]) -> list[int]:
+    words = clause.words
+    if "task.aside" in clause.cues:
+        asides = clause.covered("task.aside")
+        chosen = [at for at in chosen if at not in asides]
+    for start, _ in clause.cues.get("task.reason", ()):
+        if chosen and start > chosen[0] + 1:
+            chosen = [at for at in chosen if at < start]
+            break
+    first, last = 0, len(chosen)
+    while first < last and words[chosen[first]].roles & (FILLER | JOINING | ME):
+        first += 1
+    while first < last and words[chosen[last - 1]].roles & (FILLER | DANGLING | JOINING):
+        last -= 1
+    return chosen[first:last]
+
+
+def task_of(clause: Clause, chosen: list[int], verb: int | None = None) -> Task:
+    words = clause.words
+    if not chosen:
+        return Task()
+    if verb is None:
+        verb = _find_verb(clause, chosen)
+    action = "" if verb is None or words[verb].roles & GENERIC else words[verb].action
+    empty = clause.covered("task.generic") if "task.generic" in clause.cues else ()
+    things = [
+        words[at].stem
+        for at in chosen
+        if at != verb and at not in empty
+        if not words[at].roles & _NO_THING or _is_a_label(clause, at)
+    ]
+    return Task("" if verb in empty else action, tuple(dict.fromkeys(things)))
+
+
+def _is_a_label(clause: Clause, at: int) -> bool:
+    """The "A" of "Tower A" is no article."""
+    return at > 0 and clause.typed(at) == "A" and not clause.text.isupper()
+
+
+def main_verb(clause: Clause, last: int) -> int:
+    """In "pay kar dunga" or "bhar diya", the word that says what is done."""
+    words, at = clause.words, last
+    while at > 0 and words[at].roles & HELPING and words[at - 1].roles & CLOSING_VERB:
+        at -= 1
+    carries_another = words[at].roles & (GENERIC | HELPING)
+    if at > 0 and carries_another and words[at - 1].roles & (OPENING_VERB | CHORE):
+        is_thing = words[at - 1].roles & NOUN_TOO and not words[at].roles & GENERIC
+        return at if is_thing else at - 1
+    return at
+
+
+def _find_verb(clause: Clause, chosen: list[int]) -> int | None:
+    words = clause.words
+    if clause.is_verb_last:
+        for at in reversed(chosen):
+            if words[at].roles & CLOSING_VERB:
+                return main_verb(clause, at)
+    first = words[chosen[0]].roles
+    if first & OPENING_VERB:
+        takes_object = words[chosen[0] + 1].roles & DETERMINER
+        if takes_object or not (first & NOUN_TOO and first & BASE):
+            return chosen[0]
+    last = words[chosen[-1]].roles
+    return chosen[-1] if last & PAST and not last & BASE else None
+
+
+def _trigger(clause: Clause) -> tuple[range, str | None]:
+    """The words of "when I get home" or "ghar pahunch kar", and the place."""
+    words = clause.words
+    for start, end in clause.cues.get("trigger.opens", ()):
+        for at in range(end, min(end + 4, len(words))):
+            if words[at].roles & DESTINATION:
+                return range(start, at + 1), words[at].stem
+            if not words[at].roles & GRAMMAR or words[at].roles & (PAUSE | ME):
+                break
+    for start, end in clause.cues.get("trigger.closes", ()):
+        if start and words[start - 1].roles & DESTINATION:
+            opened = start > 1 and clause.past("trigger.when", start - 2) == start - 1
+            return range(start - 1 - opened, end), words[start - 1].stem
+    for start, end in clause.cues.get("trigger.home", ()):
+        return range(start, end), "home"
+    return range(0), None

@@ -1,0 +1,1 @@
+"""From text to words and the phrases among them, by each language's data."""

@@ -1,0 +1,155 @@
+"""A stretch of text as words, with the cues found among them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from core.readings import Circumstances, When
+from intents.times.find import find_time
+from intents.words.lexicon import LEXICON
+from intents.words.roles import FILLER, PAUSE, QUESTION_MARK, VERB_LAST
+
+Span = tuple[int, int]
+
+_LETTER = r"[0-9A-Za-z\u00c0-\u02af\u0370-\u0963\u0966-\u1fff\u200c\u200d\u3040-\ud7ff]"
+_TOKEN = re.compile(
+    rf"({_LETTER}{{1,40}}(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
+    r"|[,.!?;:\n।॥…—–]{1,9}|(?<= )-(?= )|[\u2600-\u27bf\U0001f191-\U0001f3fa\U0001f400-\U0001faff])"
+)
+_MARKUP = str.maketrans("", "", "*_~`")
+_END = LEXICON.look_up(",")
+LONGEST_TITLE = 200
+
+
+class Clause:
+    """`words` ends with a pause of its own, so a look at the next word is always safe.
+
+    What is meant lies from `start` to `end`, between any "ok so" and "please, thanks".
+    """
+
+    __slots__ = (
+        "_offsets", "_pieces", "_times", "circumstances", "cues", "end", "roles", "start", "text",
+        "words",
+    )  # fmt: skip
+
+    def __init__(self, text: str, circumstances: Circumstances) -> None:
+        self.text = text
+        self.circumstances = circumstances
+        self._pieces = pieces = _TOKEN.split(text)
+        self._offsets: list[int] = []
+        self._times: dict[bool, tuple[When | None, set[int]]] = {}
+        self.words = words = [*map(LEXICON.look_up, pieces[1::2]), _END]
+        self.cues: dict[str, list[Span]] = {}
+        cues, first_words, roles, size = self.cues, LEXICON.cues.get, 0, len(words)
+        for start, word in enumerate(words):
+            roles |= word.roles
+            node, end = first_words(word.form), start + 1
+            while node is not None:
+                for cue in node.meanings:
+                    if cue not in cues:
+                        cues[cue] = [(start, end)]
+                    elif cues[cue][-1][0] == start:
+                        cues[cue][-1] = (start, end)
+                    elif cues[cue][-1][1] < end:
+                        cues[cue].append((start, end))
+                node = node.get(words[end].form) if end < size else None
+                end += 1
+        self.roles = roles
+        start, end = 0, size - 1
+        while start < end and words[start].roles & FILLER:
+            start += 1
+        while end > start and words[end - 1].roles & FILLER:
+            end -= 1
+        self.start, self.end = start, end
+
+    def spans(self, cue: str, unless: str = "") -> Sequence[Span]:
+        """Where a cue is, leaving out places that the `unless` cue touches."""
+        spans = self.cues.get(cue, ())
+        if spans and unless in self.cues:
+            masked = self.covered(unless)
+            return [span for span in spans if masked.isdisjoint(range(*span))]
+        return spans
+
+    def covered(self, *cues: str) -> set[int]:
+        return {at for cue in cues for span in self.cues.get(cue, ()) for at in range(*span)}
+
+    def past(self, cue: str, at: int) -> int:
+        """Where the cue ends if it starts at or covers this word; otherwise this word."""
+        for start, end in self.cues.get(cue, ()):
+            if start <= at < end:
+                return min(end, len(self.words) - 1)
+        return at
+
+    def before(self, cue: str, at: int) -> bool:
+        return cue in self.cues and self.cues[cue][0][0] < at
+
+    def skip(self, roles: int, at: int) -> int:
+        last = len(self.words) - 1
+        while at < last and self.words[at].roles & roles:
+            at += 1
+        return min(at, last)
+
+    def next_pause(self, at: int) -> int:
+        while not self.words[at].roles & PAUSE:
+            at += 1
+        return at
+
+    @property
+    def is_question(self) -> bool:
+        if self.roles & QUESTION_MARK:
+            return "talk.tag_question" not in self.cues
+        return "talk.asks" in self.cues or self.past("talk.asks_first", self.start) > self.start
+
+    @property
+    def is_verb_last(self) -> bool:
+        """One such word may be a name or a chance likeness, unless there is little else."""
+        if not self.roles & VERB_LAST:
+            return False
+        count = sum(1 for word in self.words if word.roles & VERB_LAST)
+        return count * 6 > len(self.words)
+
+    def time(self, past: bool = False) -> tuple[When | None, set[int]]:
+        """The time that the words name, and which words name it."""
+        if past not in self._times:
+            found = find_time(self.text, self.circumstances, past=past)
+            timed: set[int] = set()
+            if found:
+                letters = {at for span in found.spans for at in range(*span)}
+                starts = self.offsets()[:-1:2]
+                timed = {at for at, offset in enumerate(starts) if offset in letters}
+            self._times[past] = (found.when if found else None, timed)
+        return self._times[past]
+
+    def offsets(self) -> list[int]:
+        """Word `n` runs from offset `2n` to offset `2n + 1`."""
+        if not self._offsets:
+            self._offsets = list(accumulate(map(len, self._pieces)))
+        return self._offsets
+
+    def typed(self, at: int) -> str:
+        return self._pieces[2 * at + 1] if at < len(self.words) - 1 else ""
+
+    def gap_before(self, at: int) -> str:
+        return self._pieces[2 * at]
+
+    def said(self, chosen: Iterable[int]) -> str:
+        """These words as they were typed, without markup."""
+        pieces, parts, previous = self._pieces, [], -2
+        for at in chosen:
+            if at == previous + 1:
+                parts.append(pieces[2 * at])
+            elif parts:
+                parts.append(" ")
+            parts.append(self.typed(at))
+            previous = at
+        text = "".join(parts)
+        if parts and pieces[2 * previous + 2][:1] in (")", "%", '"', "”"):
+            text += pieces[2 * previous + 2][0]
+        text = " ".join(text.translate(_MARKUP).split())
+        return text if len(text) <= LONGEST_TITLE else text[: LONGEST_TITLE - 1] + "…"
+
+    def part(self, start: int, end: int) -> "Clause":
+        offsets = self.offsets()
+        first = offsets[2 * start - 1] if start else 0
+        last = offsets[min(2 * end, len(offsets) - 1)]
+        return Clause(self.text[first:last], self.circumstances)

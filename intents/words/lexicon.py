@@ -1,0 +1,47 @@
+"""Loads every language once: its words, its telling phrases (cues) and its commands."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from intents.words.languages import Words, blamed_on, folders, load
+from intents.words.templates import Phrase, Tree, expand
+from intents.words.vocabulary import Vocabulary
+
+
+class Lexicon:
+    def __init__(self, languages: list[Path]) -> None:
+        self.vocabulary = Vocabulary()
+        self.cues: Tree[str] = Tree()
+        self.commands: list[tuple[str, Phrase]] = []
+        for folder in languages:
+            self._learn(folder)
+        self.look_up = lru_cache(maxsize=20_000)(self.vocabulary.look_up)
+
+    def _learn(self, folder: Path) -> None:
+        language = load(folder / "words.toml", Words)
+        with blamed_on(folder / "words.toml"):
+            self.vocabulary.learn(language)
+
+        @cache
+        def spell(piece: str) -> str:
+            if piece[0] == "{":
+                return piece
+            piece = piece.lower().replace("’", "'")
+            return "," if piece in "$," else self.vocabulary.spell(piece, language)
+
+        for path in sorted(folder.glob("cues/*.toml")):
+            tables = load(path, dict[str, dict[str, str]])
+            parts = tables.pop("parts", {})
+            with blamed_on(path):
+                for table, templates in tables.items():
+                    for name, template in templates.items():
+                        for phrase in expand(template, parts, spell):
+                            self.cues.add(phrase, f"{table}.{name}")
+        for path in sorted(folder.glob("commands/*.toml")):
+            for command, sentences in load(path, dict[str, list[str]]).items():
+                with blamed_on(path):
+                    phrases = expand("\n".join(sentences), {}, spell)
+                self.commands += [(command, phrase) for phrase in phrases]
+
+
+LEXICON = Lexicon(folders())

@@ -1,0 +1,73 @@
+"""Cuts a message where it goes on to another thing."""
+
+from itertools import pairwise
+
+from intents.words.clause import Clause
+from intents.words.roles import (
+    ABBREVIATION,
+    DID,
+    HONORIFIC,
+    I_WILL,
+    KNOWN,
+    JOINING,
+    ORDER,
+    PAUSE,
+    STOP,
+)
+
+_NEW_THOUGHT = ("promise.opens", "reminder.opens", "request.opens", "done.subject")
+_LEANS_ON_THE_REST = ("talk.condition", "talk.hedge", "talk.hearsay", "trigger.opens")
+
+
+def clauses(message: Clause) -> list[Clause]:
+    if not message.roles & (STOP | JOINING) and "," not in message.text:
+        return [message]
+    sentences = _cut(message, _sentence_ends(message))
+    return [clause for sentence in sentences for clause in _cut(sentence, _turns(sentence))]
+
+
+def _cut(clause: Clause, cuts: list[int]) -> list[Clause]:
+    if not cuts:
+        return [clause]
+    return [clause.part(*span) for span in pairwise([0, *cuts, len(clause.words)])]
+
+
+def _sentence_ends(message: Clause) -> list[int]:
+    words = message.words
+    return [
+        at + 1
+        for at in range(message.start + 1, message.end - 1)
+        if words[at].roles & STOP and not words[at + 1].roles & STOP
+        if message.typed(at) != "."
+        or not (words[at - 1].roles & ABBREVIATION or _is_initial(message, at))
+    ]
+
+
+def _is_initial(message: Clause, dot: int) -> bool:
+    """The dots of "p.m." and "R. K. Rao", but not the one after "Tower A"."""
+    letter = message.typed(dot - 1)
+    return len(letter) == 1 and (letter.islower() or message.typed(dot + 2) == ".")
+
+
+def _turns(sentence: Clause) -> list[int]:
+    """Before "and I'll…" or ", can you…", and after "…kar dunga aur"."""
+    words, cues = sentence.words, sentence.cues
+    starts = {start for cue in _NEW_THOUGHT for start, _ in cues.get(cue, ())}
+    if sentence.roles & (I_WILL | DID | ORDER) and sentence.is_verb_last:
+        starts.update(at + 2 for at, w in enumerate(words) if w.roles & (I_WILL | DID | ORDER))
+    if not starts:
+        return []
+    leaning = [cues[cue][0][0] for cue in _LEANS_ON_THE_REST if cue in cues]
+    last = min([sentence.end - 1, *leaning])
+    cuts: list[int] = []
+    for at in sorted(starts):
+        since = cuts[-1] if cuts else sentence.start
+        if since + 2 < at <= last and words[at - 1].roles & (JOINING | PAUSE):
+            if at - since > 4 or not all(_is_name_like(sentence, n) for n in range(since, at - 1)):
+                cuts.append(at)
+    return cuts
+
+
+def _is_name_like(sentence: Clause, at: int) -> bool:
+    word = sentence.words[at]
+    return bool(word.roles & HONORIFIC) or not word.roles & KNOWN
