@@ -57,7 +57,9 @@ class Trial(msgspec.Struct, frozen=True):
     def read(self) -> tuple[Reading, ...]:
         zone = find_zone(self.zone)
         circumstances = Circumstances(
-            now=read_time(self.now, zone) if self.now else datetime.now(zone).replace(microsecond=0),
+            now=read_time(self.now, zone)
+            if self.now
+            else datetime.now(zone).replace(microsecond=0),
             language=self.lang,
             dates=self.dates or "dmy",
             question=self.context or None,

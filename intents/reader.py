@@ -68,7 +68,9 @@ def _with_fault(
     if len(rest) > 1 or rest[0] is not message:
         faults = [fault for clause in rest if (fault := report(clause, topics(clause)))]
         if len({fault.category for fault in faults}) > 1 or (faults and others):
-            return list({fault.category: fault for fault in reversed(faults)}.values())[::-1] + others
+            return (
+                list({fault.category: fault for fault in reversed(faults)}.values())[::-1] + others
+            )
     if not any(each.kind is not Kind.DONE for each in others):
         fault = report(message, scores)
         if fault and not (others and rest[0] is message):
@@ -81,9 +83,9 @@ def _sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
     """ "I'll call the plumber. Tomorrow at 5." """
     if len(found) == 1 and found[0].kind in _UNDERTAKINGS and found[0].when is None:
         for clause in rest:
-            if _is_only_a_time(clause) or found[0].kind is Kind.REMINDER:
-                if when := clause.time()[0]:
-                    return [replace(found[0], when=when)]
+            when = clause.time()[0]
+            if when and (_is_only_a_time(clause) or found[0].kind is Kind.REMINDER):
+                return [replace(found[0], when=when)]
     return found
 
 

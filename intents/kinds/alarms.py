@@ -118,9 +118,10 @@ def _is_a_cry(clause: Clause) -> bool:
             is_cry = is_more = False
         elif at in crying:
             is_cry |= at in cries
-        elif not word.roles & (FILLER | HONORIFIC) and not any(map(str.isdigit, word.form)):
-            if not name_at(clause, at):
-                is_more = True
-                other_words += 1
+        elif not (
+            word.roles & (FILLER | HONORIFIC) or word.form[-1].isdigit() or name_at(clause, at)
+        ):
+            is_more = True
+            other_words += 1
     is_frightened = "report.hazard" in clause.cues or "alarm.distress" in clause.cues
     return (any_cry and not other_words) or bool(cries and is_frightened)

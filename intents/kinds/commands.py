@@ -62,9 +62,9 @@ def plain_command(clause: Clause) -> Reading | None:
         node, at = _FROM_THE_START.get(words[start].form), start + 1
         while node is not None and at < len(words):
             for name, slot, ending in node.meanings:
-                if (end := _before_ending(clause, at, ending)) is not None:
-                    if (at < end) == bool(slot):
-                        fits.append((at - start + len(ending), at, name, slot, range(at, end)))
+                end = _before_ending(clause, at, ending)
+                if end is not None and (at < end) == bool(slot):
+                    fits.append((at - start + len(ending), at, name, slot, range(at, end)))
             at += bool(words[at].roles & PAUSE and at < clause.end)
             node, at = node.get(words[at].form), at + 1
     for end in range(max(clause.end, 1), len(words)):

@@ -91,9 +91,7 @@ def _passive(clause: Clause) -> Reading | None:
         return None
     if not is_linked:
         timed = clause.time(past=True)[1]
-        is_last = all(
-            at in timed or words[at].roles & ADVERB for at in range(verb + 1, clause.end)
-        )
+        is_last = all(at in timed or words[at].roles & ADVERB for at in range(verb + 1, clause.end))
         if not is_last or words[verb].roles & BASE or len(subject) > 4:
             return None
     return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, verb + 1), verb)

@@ -39,7 +39,7 @@ def name_at(clause: Clause, at: int, expected: bool = False) -> tuple[str, int] 
                 return full, clause.skip(HONORIFIC, at + 2)
             if knows(spelling) and not word.roles & GRAMMAR:
                 return spelling, clause.skip(HONORIFIC, at + 1)
-    if word.roles & (KNOWN | CLOSING_VERB) or not typed.isalpha() and typed.isascii():
+    if word.roles & (KNOWN | CLOSING_VERB) or (not typed.isalpha() and typed.isascii()):
         return None
     follows_article = at > 0 and words[at - 1].roles & DETERMINER
     if not (is_marked or expected or (not knows and typed.istitle() and not follows_article)):
@@ -92,7 +92,7 @@ def addressed_last(clause: Clause) -> tuple[str | None, int]:
     words, at = clause.words, clause.end - 1
     while at > 0 and words[at].roles & HONORIFIC:
         at -= 1
-    if at > 1 and (words[at - 1].roles & PAUSE or clause.gap_before(at).endswith("@")):
-        if found := name_at(clause, at):
-            return found[0], at
+    set_apart = at > 1 and (words[at - 1].roles & PAUSE or clause.gap_before(at).endswith("@"))
+    if set_apart and (found := name_at(clause, at)):
+        return found[0], at
     return None, clause.end

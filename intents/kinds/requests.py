@@ -66,9 +66,10 @@ def _asked(clause: Clause) -> Reading | None:
             roles = clause.words[verb].roles
             is_task = roles & (BASE | ONGOING) and not roles & IDLE
             is_unknown_verb = not roles & KNOWN and clause.words[verb + 1].roles & DETERMINER
+            if clause.before("talk.hearsay", start) or clause.is_verb_last:
+                return None
             if is_task or is_unknown_verb or clause.past("request.undertaking", verb) > verb:
-                if not clause.before("talk.hearsay", start) and not clause.is_verb_last:
-                    return _request(clause, verb, confidence, start)
+                return _request(clause, verb, confidence, start)
     return None
 
 
@@ -126,9 +127,9 @@ def _verb_last(clause: Clause) -> Reading | None:
     if not asks and clause.is_question and not follows_root:
         return None
     person, start = addressed(clause)
-    if person is None and (found := name_at(clause, clause.start)):
-        if not words[found[1]].roles & GRAMMAR or found[1] in clause.time()[1]:
-            person, start = found
+    found = None if person else name_at(clause, clause.start)
+    if found and not words[found[1]].roles & GRAMMAR:
+        person, start = found
     start = next((n + 1 for n in range(verb - 1, start, -1) if words[n].roles & PAUSE), start)
     asking = clause.covered("request.frame", "request.please")
     end = asks[0][1] if asks else at + 1

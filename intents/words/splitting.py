@@ -8,8 +8,8 @@ from intents.words.roles import (
     DID,
     HONORIFIC,
     I_WILL,
-    KNOWN,
     JOINING,
+    KNOWN,
     ORDER,
     PAUSE,
     STOP,
@@ -62,9 +62,10 @@ def _turns(sentence: Clause) -> list[int]:
     cuts: list[int] = []
     for at in sorted(starts):
         since = cuts[-1] if cuts else sentence.start
-        if since + 2 < at <= last and words[at - 1].roles & (JOINING | PAUSE):
-            if at - since > 4 or not all(_is_name_like(sentence, n) for n in range(since, at - 1)):
-                cuts.append(at)
+        if not (since + 2 < at <= last and words[at - 1].roles & (JOINING | PAUSE)):
+            continue
+        if at - since > 4 or not all(_is_name_like(sentence, n) for n in range(since, at - 1)):
+            cuts.append(at)
     return cuts
 
 

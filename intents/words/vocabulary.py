@@ -111,7 +111,11 @@ class Vocabulary:
         means = {v: action for action, same in language.same_action.items() for v in same.split()}
         for name, endings in verbs.telling_endings.items():
             self._telling += [(ending, _role(name)) for ending in endings.split()]
-        for listed, sort in (verbs.chores, roles.CHORE), (verbs.others, 0), (verbs.idle, roles.IDLE):
+        for listed, sort in (
+            (verbs.chores, roles.CHORE),
+            (verbs.others, 0),
+            (verbs.idle, roles.IDLE),
+        ):
             for verb in listed.split():
                 shared = self._enter(verb, language).roles & (roles.GENERIC | roles.HELPING)
                 for spelling, role in self._forms(verb, language):
