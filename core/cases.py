@@ -10,6 +10,9 @@ from core.messages import Phrase
 from core.neighbourhoods import Neighbourhood
 from core.questions import Question, Spent
 
+PUBLIC = "public"
+"""The tag of a case that concerns everyone, so that its status may be pasted into a group."""
+
 
 class State(StrEnum):
     PROPOSED = "proposed"

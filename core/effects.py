@@ -25,6 +25,8 @@ class Tell(Struct, frozen=True):
     """If set, the case hears `Undelivered` when the message cannot be delivered."""
     via: Address | None = None
     """The address to try first, for an errand's late answer to words that came from there."""
+    fleeting: bool = False
+    """Nothing of it is kept once it has been sent."""
 
 
 class Ask(Struct, frozen=True):

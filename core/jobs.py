@@ -80,6 +80,10 @@ class Job:
         """Claim a reading by returning its effects, even none; or leave it to the next job."""
         return None
 
+    def redirect(self, turn: Turn, person: Person, files: Files) -> Turn | None:
+        """Before a private turn is read: what it stands for, if it is meant for a group."""
+        return None
+
     def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
         """See every turn once, small talk too, whoever claims it."""
         return ()

@@ -79,6 +79,7 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Names a question or card of the case, so that its copies can be withdrawn or rewritten."""
     topic: str | None = None
     awaited: bool = False
+    fleeting: bool = False
 
 
 class Audience(Struct, frozen=True):

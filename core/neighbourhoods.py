@@ -77,6 +77,9 @@ class Neighbourhood:
             for entries in self._index_entries(member):
                 entries.remove(member_id)
 
+    def ids_at(self, address: Address) -> Iterable[str]:
+        return self._at.get(address, ())
+
     def people_at(self, address: Address) -> list[Person]:
         return [self.people[id] for id in self._at.get(address, ()) if id in self.people]
 

@@ -1,6 +1,8 @@
 """The jobs, in the order in which they are offered each reading."""
 
+from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
+from core.groups.job import Groups
 from core.households.job import Households
 from core.imports.job import Imports
 from core.jobs import Job
@@ -13,6 +15,8 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
     return [
         Households("alexa"),
         Membership(),
+        Groups(),
+        Circles(),
         Imports(),
         second_reading(aids),
         BareDone(),

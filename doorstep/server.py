@@ -9,6 +9,7 @@ from datetime import timedelta
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 
+from bots.circles import CircleChannel
 from core.ports import StoreUnavailable
 from doorstep.channels import PLATFORMS
 from doorstep.channels.connection import Connection, Wiring
@@ -37,6 +38,7 @@ async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI
         channels = [channel for connection in connections for channel in connection.channels]
         if not channels:
             log.warning("no channel is set up, so nothing can be sent; see `doorstep doctor`")
+        channels.append(CircleChannel(intake.submit))
         wiring.scheduler = scheduler = Scheduler(
             install.engine,
             intake,

@@ -56,6 +56,9 @@ ALARMS_AT_ONCE = 100
 
 
 def record(db: sa.Connection, letters: Sequence[Letter]) -> None:
+    gone = [each for each in letters if each.message.fleeting and each.fate is not Fate.WAITING]
+    if gone:
+        db.execute(outbox.delete().where(outbox.c.id.in_([letter.id for letter in gone])))
     sent = [
         {"key": letter.id, "address": str(letter.address), "receipt": letter.receipt}
         for letter in letters

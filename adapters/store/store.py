@@ -131,6 +131,15 @@ class SqlStore:
                 (ledger.Entry(*row) for row in rows), ledger.Head(seq, hash)
             )
 
+    def last_recorded(self) -> datetime | None:
+        heads = t.neighbourhoods.c
+        newest = sa.and_(
+            heads.id == t.ledger.c.neighbourhood_id, heads.ledger_seq == t.ledger.c.seq
+        )
+        with self.begin() as db:
+            times = db.scalars(sa.select(t.ledger.c.at).join(t.neighbourhoods, newest))
+            return max(map(datetime.fromisoformat, times), default=None)
+
     def next_timer(self) -> datetime | None:
         with self.begin() as db:
             due = [micros for micros in db.execute(_NEXT_TIMER).one() if micros is not None]

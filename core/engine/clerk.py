@@ -16,6 +16,7 @@ from core.messages import Form, Message, Phrase, Urgency, phrase
 from core.neighbourhoods import Policy
 from core.people import Group, Person
 from core.questions import Question, Spent
+from core.readings import Reader
 from core.turns import Line, Turn
 
 PERSON_SAVED = "person.saved"
@@ -28,8 +29,10 @@ class BrokenRule(Exception):
 
 
 class Rulebook:
-    def __init__(self, jobs: Sequence[Job]) -> None:
+    def __init__(self, jobs: Sequence[Job], read: Reader) -> None:
         self.jobs = jobs
+        self.read = read
+        self.redirecting = [job for job in jobs if type(job).redirect is not Job.redirect]
         self.overhearing = [job for job in jobs if type(job).overhear is not Job.overhear]
         self.job_of = {case: job for job in jobs for case in job.cases}
 
@@ -62,7 +65,7 @@ class Clerk:
                 case fx.Send(to, input):
                     if recipient := docket.get(to):
                         self.decide(recipient, input)
-                case fx.Tell(to, text, urgency, silent, topic, via):
+                case fx.Tell(to, text, urgency, silent, topic, via, fleeting):
                     self.post(
                         Message(
                             to=to,
@@ -72,6 +75,7 @@ class Clerk:
                             case_id=case_id,
                             topic=topic,
                             via=via,
+                            fleeting=fleeting,
                         )
                     )
                 case fx.React(group, ref):

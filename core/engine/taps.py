@@ -1,34 +1,50 @@
 """The checks between a pressed button and a case."""
 
-from collections.abc import Collection
+from msgspec.structs import replace
 
 from core.cases import Answer, CaseFile
 from core.effects import AskAgain, Record
 from core.engine.clerk import Clerk
+from core.engine.sitting import Sitting
 from core.messages import Form, Message, Phrase, Urgency, phrase
-from core.questions import Press
+from core.questions import Press, read_button
+from core.turns import Line, Tap, Turn
 
 NOT_YOURS = Phrase("tap.not_yours")
 UNKNOWN = Phrase("tap.unknown")
 
 
-def asked_of(file: CaseFile, press: Press) -> str | None:
+def take(sitting: Sitting, turn: Turn, tap: Tap) -> None:
+    speakers, press = sitting.speakers(turn), read_button(tap.data)
+    for docket, presser in speakers:
+        if press and (file := docket.get(press.case_id)):
+            # At a shared phone, the button itself says which of the household it is for.
+            owner = _asked_of(file, press)
+            person = next((each for _, each in speakers if each.id == owner), presser)
+            clerk = Clerk(sitting.rules, docket, turn, person.id)
+            if owner == person.id:
+                refusal = _press(clerk, file, press, person.id)
+            else:
+                refusal = NOT_YOURS if owner else UNKNOWN
+            # Words that waited for this answer are now answered on the line that it came by.
+            line = turn.line if turn.line.is_open else Line.CLOSED
+            clerk.again[:] = [replace(again, line=line) for again in clerk.again]
+            sitting.collect_from(clerk)
+            if refusal:
+                sitting.refuse(turn, (docket, person), refusal)
+            return
+    sitting.refuse(turn, speakers[0] if speakers else None, UNKNOWN if speakers else NOT_YOURS)
+
+
+def _asked_of(file: CaseFile, press: Press) -> str | None:
     """Whose button this is."""
     refs = {question.ref: question.person for question in file.questions}
     refs.update((spent.ref, spent.person) for spent in file.spent)
     return refs.get(press.ref)
 
 
-def press_button(
-    clerk: Clerk, file: CaseFile, press: Press, pressers: Collection[str]
-) -> Phrase | None:
+def _press(clerk: Clerk, file: CaseFile, press: Press, person: str) -> Phrase | None:
     """Give the case its answer, or say why the press changes nothing."""
-    person = asked_of(file, press)
-    if person is None:
-        return UNKNOWN
-    if person not in pressers:
-        return NOT_YOURS
-
     now = clerk.docket.now
     live = [q for q in file.questions if q.person == person and q.expires_at > now]
     question = next((q for q in live if q.ref == press.ref), None)

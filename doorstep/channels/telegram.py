@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bots.telegram.api import Api
 
 TELEGRAMS_OWN = "https://api.telegram.org"
+WRONG_CLOCK = timedelta(minutes=2)
 PRESSES_LAST = timedelta(seconds=150)
 
 
@@ -80,7 +81,7 @@ async def check(install: Install) -> list[Finding]:
 
     from telegram.error import InvalidToken, TelegramError
 
-    from bots.telegram.checks import deaf_groups, identify
+    from bots.telegram.checks import clock_error, deaf_groups, identify
     from bots.telegram.receiver import explain
 
     store = install.store
@@ -101,6 +102,11 @@ async def check(install: Install) -> list[Finding]:
         ]
 
     findings = [Finding("ok", f"Telegram accepts the token of @{me.username}")]
+    if (ahead := await clock_error(settings.api_url, install.clock())) and abs(ahead) > WRONG_CLOCK:
+        what = (
+            f"This computer's clock is {abs(ahead) // timedelta(minutes=1)} minutes off Telegram's"
+        )
+        findings.append(Finding("problem", what, "Switch on automatic time (NTP)."))
     hear = "Make the bot an admin of the group, or send /setprivacy to @BotFather and add it again."
     for group in deaf:
         findings.append(Finding("problem", f"Privacy mode hides {group.title} from the bot", hear))

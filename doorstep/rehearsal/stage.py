@@ -6,11 +6,13 @@ from typing import Any
 
 import msgspec
 
+from bots.circles import CircleChannel
 from core import ids
 from core.effects import Effect, Notice, Save
 from core.errors import InputError
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Group, Person, RosterRow
+from core.ports import Channel
 from core.turns import File, Quote, Tap, Turn, Words
 from doorstep import founding
 from doorstep.case_list import case_list
@@ -46,8 +48,9 @@ class Stage:
 
     def _start(self) -> None:
         self.install = Install(self._database, lambda: self.now, self._aids)
-        store, engine, channels = self.install.store, self.install.engine, self.phones.channels
+        store, engine = self.install.store, self.install.engine
         self.intake = Intake(engine, store)
+        channels: list[Channel] = [*self.phones.channels, CircleChannel(self.intake.submit)]
         self.scheduler = Scheduler(
             engine,
             self.intake,

@@ -1,0 +1,102 @@
+"""Words and files: who is speaking, what they might mean, and which job takes them."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.conversation.picks import who_is_speaking
+from core.engine import joining
+from core.engine.docket import Docket
+from core.engine.sitting import Sitting, Speaker
+from core.jobs import Heard, circumstances_of
+from core.messages import Phrase
+from core.readings import Kind, Reading
+from core.turns import File, Turn, Words
+
+NO_WORDS = (Reading(),)
+WORTH_JOINING_FOR = (Kind.PROMISE, Kind.REMINDER, Kind.REPORT, Kind.ALARM, Kind.NEED)
+
+
+def hear(sitting: Sitting, turn: Turn) -> bool:
+    """False if it was small talk."""
+    speakers = sitting.speakers(turn) or _walk_in(sitting, turn)
+    if not speakers:
+        if turn.group is None:
+            sitting.refuse(turn, None, Phrase("join.stranger"))
+        return False
+    redirected = turn.group is None and _redirected(sitting, turn, speakers)
+    if redirected and len(redirected) == 1:
+        return hear(sitting, redirected[0])
+
+    # From a shared phone, an alarm is taken as the most frail person's rather than held up.
+    docket, person = speakers[0] if len(speakers) == 1 else min(speakers, key=_sturdiness)
+    readings = _read(sitting, turn, (docket, person))
+    meant = [reading for reading in readings if not reading.is_small_talk]
+    body = turn.body
+    matters = bool(meant or redirected) or not isinstance(body, Words) or body.edited
+    if len(speakers) > 1 and matters and _can_wait(turn, meant):
+        options = [(docket.neighbourhood, person) for docket, person in speakers]
+        sitting.carry_out(
+            docket, [who_is_speaking(turn, person, options, sitting.now)], turn, person
+        )
+        return True
+
+    group = joining.group_of(sitting, turn, docket, remember=matters)
+    heard = Heard(turn, person, group, readings[0])
+    overheard = [each for job in sitting.rules.overhearing for each in job.overhear(heard, docket)]
+    if overheard:
+        sitting.carry_out(docket, overheard, turn, person)
+    # In private, words that mean nothing alone may be what a case is waiting for.
+    if matters or group is None:
+        for reading in meant or readings[:1]:
+            matters |= _route(sitting, Heard(turn, person, group, reading), docket)
+    return matters or bool(overheard)
+
+
+def _sturdiness(speaker: Speaker) -> bool:
+    return speaker[1].checkin is None
+
+
+def _can_wait(turn: Turn, readings: Sequence[Reading]) -> bool:
+    """A voice note may turn out to be an alarm, so it is asked about only once it is words."""
+    voice_note = isinstance(turn.body, File) and turn.body.is_audio
+    return not voice_note and not any(each.kind is Kind.ALARM or each.hazard for each in readings)
+
+
+def _walk_in(sitting: Sitting, turn: Turn) -> list[Speaker]:
+    speaker = joining.newcomer(sitting, turn)
+    if speaker is None:
+        return []
+    readings = _read(sitting, turn, speaker)
+    if not any(each.kind in WORTH_JOINING_FOR or each.command == "join" for each in readings):
+        return []
+    group = joining.group_of(sitting, turn, speaker[0], remember=False)
+    assert group is not None
+    joining.admit(sitting, turn, speaker, group)
+    return [speaker]
+
+
+def _redirected(sitting: Sitting, turn: Turn, speakers: Sequence[Speaker]) -> list[Turn]:
+    return [
+        replace(meant, speaker=person.id)
+        for job in sitting.rules.redirecting
+        for docket, person in speakers
+        if (meant := job.redirect(turn, person, docket))
+    ]
+
+
+def _read(sitting: Sitting, turn: Turn, speaker: Speaker) -> Sequence[Reading]:
+    words, (docket, person) = turn.body, speaker
+    if not isinstance(words, Words):
+        return NO_WORDS
+    return words.readings or sitting.rules.read(
+        words.text, circumstances_of(turn, docket.neighbourhood, person)
+    )
+
+
+def _route(sitting: Sitting, heard: Heard, docket: Docket) -> bool:
+    for job in sitting.rules.jobs:
+        if (effects := job.route(heard, docket)) is not None:
+            sitting.carry_out(docket, effects, heard.turn, heard.person)
+            return True
+    return False

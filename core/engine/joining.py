@@ -1,0 +1,70 @@
+"""How an address comes to belong to a person or a group."""
+
+from msgspec.structs import replace
+
+from core import ids
+from core.effects import Record, Save, Tell
+from core.engine.docket import Docket
+from core.engine.sitting import Sitting, Speaker
+from core.messages import Phrase, phrase
+from core.people import Address, Group, Person
+from core.turns import Turn
+
+WALKED_IN = "person.walked_in"
+LONGEST_NAME = 60
+
+
+def by_invitation(sitting: Sitting, turn: Turn, code: str) -> None:
+    invitation = sitting.invitations.pop(code, None)
+    if invitation and invitation.until > sitting.now:
+        docket = sitting.dockets[invitation.neighbourhood_id]
+        if person := docket.neighbourhood.people.get(invitation.person_id):
+            docket.changes.used_invites.append(code)
+            others = (old for old in person.linked if old.channel != turn.sender.channel)
+            joined = replace(person, linked=(turn.sender, *others))
+            welcome = phrase("join.welcome", name=person.name, place=docket.neighbourhood.name)
+            sitting.located.setdefault(turn.sender, set()).add(invitation.neighbourhood_id)
+            sitting.carry_out(docket, [Tell(person.id, welcome), Save(joined)], turn, person)
+            return
+    if speakers := sitting.speakers(turn):
+        sitting.refuse(turn, speakers[0], phrase("join.already", name=speakers[0][1].name))
+    else:
+        sitting.refuse(turn, None, Phrase("join.bad_code"))
+
+
+def newcomer(sitting: Sitting, turn: Turn) -> Speaker | None:
+    """Who an unknown sender would be, if they wrote in a group whose members may join."""
+    for id in sitting.located.get(turn.group, ()) if turn.group else ():
+        docket = sitting.dockets[id]
+        group = docket.neighbourhood.group_at(turn.group) if turn.group else None
+        if group and group.open and (name := " ".join(turn.sender_name.split())[:LONGEST_NAME]):
+            return docket, Person(id=ids.new_id(sitting.now), name=name, linked=(turn.sender,))
+    return None
+
+
+def admit(sitting: Sitting, turn: Turn, speaker: Speaker, group: Group) -> None:
+    docket, person = speaker
+    sitting.located.setdefault(turn.sender, set()).add(docket.neighbourhood.id)
+    walked_in = Record(WALKED_IN, {"person": person.id, "group": group.id})
+    sitting.carry_out(docket, [Save(person), walked_in], turn, person)
+
+
+def group_of(sitting: Sitting, turn: Turn, docket: Docket, remember: bool) -> Group | None:
+    """A group is stored only once something is said in it that matters."""
+    if turn.group is None:
+        return None
+    if known := docket.neighbourhood.group_at(turn.group):
+        return known
+    group = Group(id=ids.new_id(sitting.now), address=turn.group, title=turn.group_title)
+    if remember:
+        sitting.carry_out(docket, [Save(group)])
+        sitting.located[turn.group] = {docket.neighbourhood.id}
+    return group
+
+
+def move_group(sitting: Sitting, turn: Turn, to: Address) -> None:
+    for id in sitting.located.get(turn.sender, ()):
+        docket = sitting.dockets[id]
+        if group := docket.neighbourhood.group_at(turn.sender):
+            sitting.carry_out(docket, [Save(replace(group, address=to))])
+            sitting.located[to] = {id}

@@ -1,0 +1,73 @@
+"""Passes each turn or notice to the part of the engine that knows its kind."""
+
+from collections.abc import Iterable
+
+from core.effects import Notice
+from core.engine import hearing, joining, taps
+from core.engine.docket import Docket
+from core.engine.sitting import Sitting
+from core.messages import Phrase
+from core.ports import Receipt
+from core.questions import read_button
+from core.turns import GroupMoved, Join, Tap, Turn
+
+
+def load_cases_for(sitting: Sitting, turns: Iterable[Turn]) -> None:
+    """Fetch what the turns are likely to need in a few queries, not one each."""
+    people: dict[Docket, set[str]] = {}
+    cases: dict[Docket, set[str]] = {}
+    for turn in turns:
+        for docket in map(sitting.dockets.__getitem__, sitting.located.get(turn.sender, ())):
+            if not isinstance(turn.body, Tap):
+                people.setdefault(docket, set()).update(docket.neighbourhood.ids_at(turn.sender))
+            elif press := read_button(turn.body.data):
+                cases.setdefault(docket, set()).add(press.case_id)
+    for docket, person_ids in people.items():
+        docket.load_tagged(person_ids)
+    for docket, case_ids in cases.items():
+        docket.load(case_ids)
+
+
+def take(sitting: Sitting, item: Turn | Notice) -> Receipt:
+    if item.key in sitting.seen:
+        return Receipt()
+    if isinstance(item, Notice) and (docket := sitting.dockets.get(item.neighbourhood)):
+        sitting.carry_out(docket, item.effects)
+    if isinstance(item, Notice) or _take_turn(sitting, item):
+        sitting.remember(item.key)
+    take_again(sitting)
+    return _receipt(sitting)
+
+
+def take_again(sitting: Sitting) -> None:
+    while sitting.again:
+        _take_turn(sitting, sitting.again.popleft())
+
+
+def set_aside(sitting: Sitting, item: Turn | Notice) -> Receipt:
+    """For a turn that the rules fail on, so that it cannot hold up all later ones."""
+    if isinstance(item, Turn):
+        for speaker in sitting.speakers(item)[:1]:
+            sitting.refuse(item, speaker, Phrase("trouble.turn"))
+    sitting.remember(item.key)
+    return _receipt(sitting)
+
+
+def _take_turn(sitting: Sitting, turn: Turn) -> bool:
+    """False if the turn meant nothing, and so leaves no trace."""
+    match turn.body:
+        case Tap() as tap:
+            taps.take(sitting, turn, tap)
+        case Join(code):
+            joining.by_invitation(sitting, turn, code)
+        case GroupMoved(to):
+            joining.move_group(sitting, turn, to)
+        case _:
+            return hearing.hear(sitting, turn)
+    return True
+
+
+def _receipt(sitting: Sitting) -> Receipt:
+    receipt = Receipt(tuple(sitting.replies))
+    sitting.replies.clear()
+    return receipt

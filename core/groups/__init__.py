@@ -1,0 +1,1 @@
+"""Groups on a platform: saying hello, and letting their members join."""

@@ -1,0 +1,89 @@
+"""The checks behind `doorstep doctor`."""
+
+import shutil
+from collections.abc import Awaitable, Iterator
+from datetime import timedelta
+
+from core.errors import InputError
+from core.neighbourhoods import General, Neighbourhood
+from core.people import Role
+from doorstep.channels import PLATFORMS
+from doorstep.findings import Finding
+from doorstep.install import Install, open_install
+from doorstep.settings import data_folder
+
+LITTLE_SPACE = 500 * 10**6
+NO_SPACE = 50 * 10**6
+LATE = timedelta(minutes=5)
+
+
+async def examine() -> list[Finding]:
+    try:
+        with open_install() as install:
+            findings = [*_disk(), *_store(install)]
+            channels = [
+                each for platform in PLATFORMS for each in await _checked(platform.check(install))
+            ]
+    except (InputError, OSError) as error:
+        mend = (
+            f"Check that {data_folder()} can be written to, and DOORSTEP_DATABASE_URL if it is set."
+        )
+        return [Finding("problem", f"Doorstep cannot open its data: {error}", mend)]
+    if not channels:
+        mend = (
+            "Make a bot with @BotFather on Telegram, and put its token in DOORSTEP_TELEGRAM_TOKEN."
+        )
+        channels = [Finding("problem", "No channel is set up, so nobody can be reached", mend)]
+    return findings + channels
+
+
+async def _checked(check: Awaitable[list[Finding]]) -> list[Finding]:
+    try:
+        return await check
+    except InputError as error:
+        return [Finding("problem", str(error), "Correct the setting, and run this again.")]
+
+
+def _disk() -> Iterator[Finding]:
+    folder = data_folder()
+    free = shutil.disk_usage(folder).free
+    what = f"{free // 10**6:,} MB is free for {folder}"
+    if free < LITTLE_SPACE:
+        mend = "Free some space. On a full disk Doorstep can take no new messages."
+        yield Finding("problem" if free < NO_SPACE else "warning", f"Only {what}", mend)
+    else:
+        yield Finding("ok", what)
+
+
+def _store(install: Install) -> Iterator[Finding]:
+    store, now = install.store, install.clock()
+    ids = store.neighbourhood_names()
+    if not ids:
+        yield Finding("problem", "There is no neighbourhood yet", "Run `doorstep init`.")
+    for id in ids:
+        yield from _people(store.neighbourhood(id))
+    if (last := store.last_recorded()) and last > now + LATE:
+        what = (
+            f"The clock is behind: it says {now:%d %b %Y %H:%M} UTC, before the last thing recorded"
+        )
+        yield Finding("problem", what, "Switch on automatic time (NTP) on this computer.")
+    if (timer := store.next_timer()) and timer < now - LATE:
+        what = f"A timer has been waiting since {timer:%d %b %H:%M} UTC"
+        yield Finding("problem", what, "Start `doorstep serve`, and keep it running.")
+
+
+def _people(neighbourhood: Neighbourhood) -> Iterator[Finding]:
+    name, people = neighbourhood.name, neighbourhood.people.values()
+    if not people:
+        mend = "Run `doorstep roster import FILE`, or `doorstep invite NAME`."
+        yield Finding("warning", f"{name} has nobody on its roster", mend)
+        return
+    reached = sum(bool(person.routes()) for person in people)
+    yield Finding(
+        "ok",
+        f"{name}: {reached} of {len(people)} people have a phone or have joined",
+    )
+    is_family = neighbourhood.policy(General).purpose == "family"
+    if not is_family and not any(each.routes() for each in neighbourhood.with_role(Role.SECRETARY)):
+        mend = "Run `doorstep invite NAME --role secretary`, and open the link as that person."
+        yield Finding("warning", f"{name} has no secretary who can be reached", mend)
