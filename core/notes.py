@@ -1,0 +1,19 @@
+"""Small facts that a channel must keep through a restart, and that run out by themselves."""
+
+from datetime import datetime
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Notes(Protocol):
+    """Erasing a person does not look here, so a note that lasts holds no words and no number."""
+
+    async def get(self, key: str, kind: type[T]) -> T | None: ...
+
+    async def put(self, key: str, value: object, until: datetime) -> None: ...
+
+    async def add(self, key: str, amount: int, until: datetime) -> None:
+        """Add to a count, which `get` reads as an int."""
+
+    async def remove(self, key: str) -> None: ...

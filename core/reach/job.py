@@ -1,0 +1,82 @@
+"""Opting out and in again, and telling the secretary when messages will not get through."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from core.effects import Effect, Record, Save, Tell
+from core.jobs import Files, Job
+from core.messages import Phrase, phrase
+from core.neighbourhoods import Neighbourhood, Policy
+from core.people import PHONE_CHANNELS, Person, Role
+from core.reach.manners import usable_routes
+from core.reach.spending import Spending
+
+OPTED_OUT = "reach.opted_out"
+OPTED_IN = "reach.opted_in"
+"""Both have the facts `person` and `channel`."""
+CAPPED = "reach.capped"
+
+IN_CHARGE = ((Role.SECRETARY, Role.JOINT_SECRETARY), (Role.COMMITTEE,))
+RELIED_ON = {Role.SECRETARY, Role.JOINT_SECRETARY, Role.VOLUNTEER, Role.CONTACT}
+
+
+class Reach(Job):
+    policies: ClassVar[tuple[type[Policy], ...]] = (Spending,)
+    follows: ClassVar[frozenset[str]] = frozenset({OPTED_OUT, OPTED_IN, CAPPED})
+
+    def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
+        here = files.neighbourhood
+        if event.event == CAPPED:
+            cap = f"{here.policy(Spending).daily_cap:.2f}"
+            return _tell_secretary(here, phrase("reach.news.capped", cap=cap))
+        before = here.people.get(event.facts["person"])
+        if before is None:
+            return ()
+        change = _opt_out if event.event == OPTED_OUT else _opt_in
+        after = change(before, event.facts["channel"])
+        if after == before:
+            return ()
+        reachable = bool(usable_routes(after))
+        if reachable == bool(usable_routes(before)) or not _has_safety_role(after, here):
+            return [Save(after)]
+        news = phrase("reach.news.back" if reachable else "reach.news.lost", name=after.name)
+        return [Save(after), *_tell_secretary(here, news, about=after)]
+
+
+def _opt_out(person: Person, channel: str) -> Person:
+    """Whoever says stop must not then be texted or rung instead, unless they chose that."""
+    chosen = {person.channel, *person.channel_order, *(each.channel for each in person.linked)}
+    stopped = {channel, *person.opted_out, *(each for each in PHONE_CHANNELS if each not in chosen)}
+    return replace(person, opted_out=tuple(sorted(stopped)))
+
+
+def _opt_in(person: Person, channel: str) -> Person:
+    """Calls come back too: there is no other way to ask for them, and an alarm may need one."""
+    if channel not in person.opted_out:
+        return person
+    still = (each for each in person.opted_out if each not in (channel, "call"))
+    return replace(person, opted_out=tuple(still))
+
+
+def _has_safety_role(person: Person, here: Neighbourhood) -> bool:
+    named = (
+        name
+        for other in here.people.values()
+        for name in (other.contact, *other.responders, *other.key_holder)
+        if name
+    )
+    return (
+        bool(person.checkin)
+        or not RELIED_ON.isdisjoint(person.roles)
+        or any(each.id == person.id for name in named for each in here.named(name))
+    )
+
+
+def _tell_secretary(here: Neighbourhood, news: Phrase, about: Person | None = None) -> list[Effect]:
+    for roles in IN_CHARGE:
+        others = (each for each in here.with_role(*roles) if not about or each.id != about.id)
+        if hearers := [each for each in others if usable_routes(each)]:
+            return [Tell(each.id, news) for each in hearers]
+    return []
