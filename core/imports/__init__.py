@@ -1,0 +1,1 @@
+"""Finds the promises in an exported chat, and offers to track those still open."""

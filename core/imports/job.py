@@ -1,5 +1,53 @@
-from core.jobs import Job
+from collections.abc import Sequence
+from typing import ClassVar
+
+from core.cases import Case, Input
+from core.effects import Effect, Errand, Outcome, Record
+from core.imports import offers
+from core.jobs import Files, Heard, Job, Scene
+from core.turns import File
+
+_ENDINGS = (".txt", ".zip", ".json")
+_MEDIA_TYPES = ("text/plain", "application/zip", "application/x-zip-compressed", "application/json")
+
+
+class ReadExport(Errand, frozen=True, kw_only=True):
+    name: ClassVar[str] = "read_export"
+
+    key: str
+    neighbourhood: str
+    sender: str
+    channel: str
+    file: File
 
 
 class Imports(Job):
-    pass
+    cases: ClassVar[tuple[type[Case], ...]] = (offers.Offer,)
+    follows: ClassVar[frozenset[str]] = frozenset({offers.READ, offers.ACCEPTED})
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        turn = heard.turn
+        if heard.group or not isinstance(turn.body, File) or not _looks_like_export(turn.body):
+            return None
+        errand = ReadExport(
+            key=f"export:{turn.key}",
+            neighbourhood=files.neighbourhood.id,
+            sender=heard.person.id,
+            channel=turn.sender.channel,
+            file=turn.body,
+        )
+        return [errand]
+
+    def decide(self, case: offers.Offer, input: Input, scene: Scene) -> Outcome:
+        return offers.decide(case, input, scene)
+
+    def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
+        return list(offers.follow(event, files))
+
+
+def _looks_like_export(file: File) -> bool:
+    """A name's ending counts for more than the type: a CSV often comes as plain text."""
+    _, dot, ending = file.name.casefold().rpartition(".")
+    if dot and ending.isalpha() and len(ending) <= 4:
+        return dot + ending in _ENDINGS
+    return file.media_type.partition(";")[0].strip().casefold() in _MEDIA_TYPES

@@ -1,5 +1,64 @@
+"""`doorstep scan`: what is slipping in this chat?"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
+
 import typer
+
+from core.errors import InputError
+from doorstep.commands.options import Json, Zone, print_json
+
+if TYPE_CHECKING:
+    from core.neighbourhoods import DateOrder
+
+
+class Dates(StrEnum):
+    DMY = "dmy"
+    MDY = "mdy"
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command()(scan)
+
+
+def scan(
+    export: Annotated[
+        Path, typer.Argument(help="WhatsApp's .txt or .zip, or Telegram's result.json.")
+    ],
+    zone: Zone = None,
+    dates: Annotated[
+        Dates | None,
+        typer.Option(
+            case_sensitive=False, help="Day or month first, for a file that does not show which."
+        ),
+    ] = None,
+    now: Annotated[
+        str | None, typer.Option(help="Say what is overdue at this time. Default: now.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List everything, and not just the first of each kind.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Show who promised what in an exported chat, and what is overdue."""
+    from datetime import datetime
+
+    from doorstep.commands import scan_output
+    from doorstep.scanning import scan_export
+    from doorstep.zones import find_zone, read_time
+
+    here = find_zone(zone)
+    moment = read_time(now, here) if now else datetime.now(here)
+    if export.is_dir() and (export / "result.json").exists():
+        export /= "result.json"
+    if not export.is_file():
+        what = "is not a file" if export.exists() else "does not exist"
+        raise InputError(f"{str(export)!r} {what}.")
+    with export.open("rb") as file, scan_output.progress_bar() as on_progress:
+        order = cast("DateOrder | None", dates and dates.value)
+        summary = scan_export(file, here, order, on_progress=on_progress)
+    if json:
+        print_json(scan_output.as_json(summary, moment))
+    else:
+        scan_output.show(summary, moment, everything)

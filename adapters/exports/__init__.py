@@ -1,0 +1,1 @@
+"""Reads the files that WhatsApp and Telegram write when a chat is exported."""
