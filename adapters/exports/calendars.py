@@ -12,7 +12,11 @@ from core.neighbourhoods import DateOrder
 Order = Literal["dmy", "mdy", "ymd"]
 
 _FIELDS = re.compile(r"([^\W\d]*)\W*(\d+)")
-_YEAR_MONTH_DAY = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
+_YEAR_MONTH_DAY: dict[Order, tuple[int, ...]] = {
+    "dmy": (2, 1, 0),
+    "mdy": (2, 0, 1),
+    "ymd": (0, 1, 2),
+}
 _ERAS = {"R": 2018, "Reiwa": 2018, "令和": 2018, "H": 1988, "Heisei": 1988, "平成": 1988}
 _BUDDHIST, _MINGUO = -543, 1911
 
@@ -57,31 +61,31 @@ def _gregorian(era: str, year: int, month: int, day: int) -> date | None:
     return date(year, month, day) if 1970 <= year < 2200 else None
 
 
-def settle_order(days: Sequence[str], hint: DateOrder | None) -> Order:
+def settle_order(days: Sequence[str], hint: DateOrder | None, korean: bool) -> Order:
     """How to read a file's days, given as they follow one another. The hint only breaks a tie."""
-    orders: tuple[Order, ...] = ("dmy", "mdy", "ymd")
-    read = {}
-    for order in orders:
+    read: dict[Order, list[date]] = {}
+    for order in _YEAR_MONTH_DAY:
         meaning = {written: read_day(written, order) for written in set(days)}
         read[order] = [day for written in days if (day := meaning[written])]
-    most = max(map(len, read.values()))
-    if most * 2 < len(days):
+    if max(map(len, read.values())) * 2 < len(days):
         raise InputError(f"The dates are in no calendar that I know. The first is {days[0]!r}.")
-    possible = [order for order in orders if len(read[order]) == most]
-    backwards = {order: sum(b < a for a, b in pairwise(read[order])) for order in possible}
-
+    year_first = read.pop("ymd")
+    most = max(map(len, read.values()))
+    possible = [order for order in read if len(read[order]) == most]
+    if len(year_first) >= 2 * most:
+        return "ymd"
     # Read from the wrong end, a two-digit year turns days into years.
-    if possible[0] != "ymd" and "ymd" in possible:
-        rivals = possible[:-1]
-        fewest = min(backwards[order] for order in rivals)
-        tighter = most > 2 and all(_span(read["ymd"]) < _span(read[order]) for order in rivals)
-        if backwards["ymd"] < fewest or (backwards["ymd"] == fewest and tighter):
-            return "ymd"
-        possible = rivals
+    if (
+        len(year_first) >= most
+        and min(year_first).year >= 2009
+        and (korean or all(_span(year_first) < _span(read[order]) for order in possible))
+    ):
+        return "ymd"
     if len(possible) == 1:
         return possible[0]
     if hint:
         return hint
+    backwards = {order: sum(b < a for a, b in pairwise(read[order])) for order in possible}
     if backwards["dmy"] != backwards["mdy"] or read["dmy"] == read["mdy"]:
         return min(possible, key=backwards.__getitem__)
     one, other = next((a, b) for a, b in zip(read["dmy"], read["mdy"], strict=True) if a != b)

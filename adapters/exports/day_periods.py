@@ -4,7 +4,7 @@ import pickle
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,10 @@ from core.errors import InputError
 
 Clock = tuple[str, str, str]
 """The words before the time, its hour, and the words after it."""
-Period = tuple[int, int]
-"""From this hour until that one, perhaps past midnight."""
+Period = frozenset[int]
+"""The hours that a word covers."""
 
-_HALVES: dict[str, Period] = {"am": (0, 12), "pm": (12, 24)}
+_HALVES: dict[str, Period] = {"am": frozenset(range(12)), "pm": frozenset(range(12, 24))}
 
 
 def hours_of(clocks: Collection[Clock]) -> dict[Clock, int]:
@@ -37,9 +37,11 @@ def hours_of(clocks: Collection[Clock]) -> dict[Clock, int]:
 def _hour(hour: int, period: Period | None) -> int:
     if period is None or hour > 12:
         return hour % 24
-    start, end = period
-    middle = start + ((end - start) % 24 - 1) / 2
-    return min(hour % 12, hour % 12 + 12, key=lambda h: min((h - middle) % 24, (middle - h) % 24))
+
+    def distance(candidate: int) -> int:
+        return min(min((candidate - each) % 24, (each - candidate) % 24) for each in period)
+
+    return min(hour % 12, hour % 12 + 12, key=distance)
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -94,28 +96,29 @@ def _locales() -> list[str]:
 
 @cache
 def _names(locale: str) -> dict[str, Period]:
+    data = _locale_data(locale)
+    rules = _locale_data(locale.partition("_")[0]).get("day_period_rules", {}).get(None, {})
+    periods = {id: _period(rule) for id, (rule, *_) in rules.items()} | _HALVES
+    found: dict[str, Period] = {}
+    for context in data.get("day_periods", {}).values():
+        for width in context.values():
+            for id, name in width.items() if isinstance(width, dict) else ():
+                if id in periods:
+                    key = "".join(_words(name))
+                    found[key] = found.get(key, frozenset()) | periods[id]
+    return found
+
+
+@lru_cache(maxsize=2)
+def _locale_data(locale: str) -> Any:
     from babel import localedata
 
     # Babel's own loader keeps each locale for good, which comes to 170 MB for them all.
-    data = pickle.loads(Path(localedata.resolve_locale_filename(locale)).read_bytes())
-    periods = {id: _period(rules[0]) for id, rules in _rules(data).items()} | _HALVES
-    widths = [
-        names
-        for context in data.get("day_periods", {}).values()
-        for names in context.values()
-        if isinstance(names, dict)
-    ]
-    named = [(id, name) for names in widths for id, name in names.items() if id in periods]
-    named.sort(key=lambda pair: pair[0] in _HALVES)
-    return {"".join(_words(name)): periods[id] for id, name in named}
-
-
-def _rules(data: dict[str, Any]) -> dict[str, list[dict[str, int]]]:
-    rules: dict[str, list[dict[str, int]]] = data.get("day_period_rules", {}).get(None, {})
-    return rules
+    return pickle.loads(Path(localedata.resolve_locale_filename(locale)).read_bytes())
 
 
 def _period(rule: dict[str, int]) -> Period:
     if "at" in rule:
-        return rule["at"] // 3600, rule["at"] // 3600 + 1
-    return rule["from"] // 3600, rule["before"] // 3600
+        return frozenset({rule["at"] // 3600})
+    start, end = rule["from"] // 3600, rule["before"] // 3600
+    return frozenset((start + hour) % 24 for hour in range((end - start) % 24))

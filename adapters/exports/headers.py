@@ -27,7 +27,8 @@ _FRAMES = ((r"\[", r"\](?::| -)? ?"), ("", r"\s[-–—]\s"), ("", ": "))
 
 def _layout(frame: tuple[str, str], divider: str, time_first: bool) -> str:
     gap = rf"[{MARKS}]*+{divider}[{MARKS} ]*+"
-    day = rf"(?P<day>{_ERA}\d{{1,4}}+{gap}\d\d?+{gap}{_ERA}\d{{1,4}}+)"
+    era = "" if time_first else _ERA
+    day = rf"(?P<day>{era}\d{{1,4}}+{gap}\d\d?+{gap}{_ERA}\d{{1,4}}+)"
     if time_first:
         stamp = rf"(?P<before>{_WORDS}){_TIME}(?P<after>{_WORDS}?\s){day}[^\d\s\]:]{{0,3}}"
     else:

@@ -34,7 +34,9 @@ class WhatsAppChat:
         self._group: str | None = None
         days, clocks = self._survey()
         self._hours = hours_of(clocks)
-        self.order = settle_order(days, dates)
+        # "27. 3. 13." with its spaces and last stop: elsewhere that style has a four-digit year.
+        korean = any(". " in day for day in days[:1]) and all(c[0][:1] == "." for c in clocks)
+        self.order = settle_order(days, dates, korean)
 
     def _entries(self) -> Iterator[Entry]:
         self._file.seek(0)

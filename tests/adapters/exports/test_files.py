@@ -47,7 +47,10 @@ def test_a_whole_telegram_account(read):
         HELLO | {"forwarded_from": "Ravi"},
         {"type": "message", "date_unixtime": "1800000000", "from": None, "text": "hi"},
     ]
-    account = {"chats": {"list": [{"messages": first}]}, "left_chats": {"list": [{"messages": second}]}}
+    account = {
+        "chats": {"list": [{"messages": first}]},
+        "left_chats": {"list": [{"messages": second}]},
+    }
     assert read(json.dumps(account)) == [
         ChatMessage(datetime(2027, 3, 13, 9), "Asha", "I'll pay", 1, "telegram:7"),
         ChatMessage(datetime(2027, 3, 13, 9), "Asha", "", 2),

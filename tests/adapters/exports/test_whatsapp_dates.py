@@ -12,7 +12,7 @@ LOCALES = (
     "en_US en_GB en_IN en_CA hi mr bn ta te gu kn ml pa ur ne si ar he fa tr de nl fr fr_CA es "
     "es_MX es_CO pt it ru uk bg pl cs sk hu hr sr ro el fi sv da lt id ms vi th ja ko zh zh_Hant "
     "fil sw am my"
-).split()
+)
 A_DAY_AND_A_HALF = [datetime(2027, 3, 13, 0, 5) + timedelta(hours=hour) for hour in range(36)]
 
 
@@ -20,7 +20,7 @@ def chat(*stamps):
     return "".join(f"{stamp} - Asha: hello\n" for stamp in stamps)
 
 
-@pytest.mark.parametrize("locale", LOCALES)
+@pytest.mark.parametrize("locale", LOCALES.split())
 @pytest.mark.parametrize("clock", ["hm", "Hm", "Bhm"])
 def test_a_phone_in_any_locale(read, locale, clock):
     formats = Locale.parse(locale)
@@ -81,7 +81,7 @@ def test_a_notice_dated_on_the_day_of_the_export_does_not_settle_the_order(read)
 
 def test_a_file_that_reads_both_ways_needs_to_be_told(read):
     export = chat("1/3/27, 09:00", "2/3/27, 09:00")
-    with pytest.raises(InputError, match="1 March 2027 or 3 January 2027.*--dates"):
+    with pytest.raises(InputError, match=r"1 March 2027 or 3 January 2027.*--dates"):
         read(export)
     assert read(export, dates="dmy")[0].at == datetime(2027, 3, 1, 9)
     assert read(export, dates="mdy")[0].at == datetime(2027, 1, 3, 9)

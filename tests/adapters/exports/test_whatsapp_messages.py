@@ -39,7 +39,7 @@ def test_android_notices_are_left_out_and_media_counts(read):
 
 def test_iphone_notices_stand_under_the_name_of_the_group_or_of_a_person(read):
     export = iphone(
-        f"Torre A: {M}Los mensajes y las llamadas están cifrados de extremo a extremo. Nadie más los lee.",
+        f"Torre A: {M}Los mensajes y las llamadas están cifrados de extremo a extremo.",
         f"Asha Rao: {M}Asha Rao creó el grupo “Torre A”",
         f"Torre A: {M}Ahora eres admin.",
         "~\u202fRavi: hola",

@@ -62,7 +62,10 @@ def test_saying_it_again_moves_it_but_months_later_it_is_a_new_promise():
 
 
 def test_a_request_becomes_the_promise_of_the_person_who_agrees():
-    asked = ("02-10T08:00 Ravi: hello", "02-10T09:00 Asha: Ravi, can you bring the ladder tomorrow?")
+    asked = (
+        "02-10T08:00 Ravi: hello",
+        "02-10T09:00 Asha: Ravi, can you bring the ladder tomorrow?",
+    )
     assert found(*asked, "02-10T09:05 Meena: yes") == [
         ("Asha", "bring the ladder", "proposed", "02-11T18:00")
     ]
