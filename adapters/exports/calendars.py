@@ -74,18 +74,17 @@ def settle_order(days: Sequence[str], hint: DateOrder | None, korean: bool) -> O
     possible = [order for order in read if len(read[order]) == most]
     if len(year_first) >= 2 * most:
         return "ymd"
-    # Read from the wrong end, a two-digit year turns days into years.
-    if (
-        len(year_first) >= most
-        and min(year_first).year >= 2009
-        and (korean or all(_span(year_first) < _span(read[order]) for order in possible))
-    ):
-        return "ymd"
+    backwards = {order: sum(b < a for a, b in pairwise(read[order])) for order in possible}
+    if len(year_first) >= most and min(year_first).year >= 2009:
+        # Read from the wrong end, a two-digit year turns days into years.
+        tighter = all(_span(year_first) < _span(read[order]) for order in possible)
+        hint_fits = hint is not None and backwards.get(hint) == 0
+        if korean or (tighter and not hint_fits):
+            return "ymd"
     if len(possible) == 1:
         return possible[0]
     if hint:
         return hint
-    backwards = {order: sum(b < a for a, b in pairwise(read[order])) for order in possible}
     if backwards["dmy"] != backwards["mdy"] or read["dmy"] == read["mdy"]:
         return min(possible, key=backwards.__getitem__)
     one, other = next((a, b) for a, b in zip(read["dmy"], read["mdy"], strict=True) if a != b)
