@@ -25,8 +25,11 @@ def hours_of(clocks: Collection[Clock]) -> dict[Clock, int]:
     runs_past_twelve = any(int(hour) > 12 for _, hour, _ in wordings)
     # One wording on a 24-hour clock is only a filler, such as "à" or "Uhr".
     periods = {} if len(distinct) == 1 and runs_past_twelve else _periods(distinct)
-    if len(distinct) > 1 and not periods and not runs_past_twelve:
-        unknown = ", ".join(sorted(repr(" ".join(words)) for words in distinct)[:4])
+    unexplained = Counter(words for words in wordings.values() if words and words not in periods)
+    # A wording seen at only an hour or two, beside known ones, is from a line inside a message.
+    matters = not periods or any(hours > 2 for hours in unexplained.values())
+    if len(distinct) > 1 and matters and not runs_past_twelve:
+        unknown = ", ".join(sorted(repr(" ".join(words)) for words in unexplained)[:4])
         raise InputError(
             f"The times carry words for morning and afternoon that I don't know ({unknown}). "
             "Switch the phone to the 24-hour clock and export the chat again."

@@ -19,10 +19,11 @@ Entry = tuple[str, str, str, str, str, str | None, str, str]
 _PARTS = ("lead", "day", "before", "hour", "minute", "second", "after")
 """An entry is these parts of its header, and then all that follows up to the next one."""
 
-_ERA = r"(?:[^\W\d]{1,6}+ ?)?"
+_ERA = r"(?:[^\W\d](?:[^\W\d]|\.){0,5}+ ?)?"
 _WORDS = r"[^\d\n\[\]:]{0,24}"
 _TIME = r"(?P<hour>\d\d?+)(?:[:.]| ?h ?)(?P<minute>\d\d)(?:(?:[:.]| min )(?P<second>\d\d))?+"
-_FRAMES = ((r"\[", r"\](?::| -)? ?"), ("", r"\s[-–—]\s"), ("", ": "))
+_FRAMES = ((r"\[", r"\](?::| -)? ?"), ("", r"\s[-–—]\s"), ("", r"(?(second): |(?!))"))
+"""An iPhone's brackets, Android's dash, and the colon that older iPhones put after the seconds."""
 
 
 def _layout(frame: tuple[str, str], divider: str, time_first: bool) -> str:

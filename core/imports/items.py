@@ -11,7 +11,7 @@ from core.imports.chat import ChatMessage
 from core.promises.repeats import Repeat
 from core.readings import Kind, Reading, Task, When
 
-LONGEST_TEXT = 500
+LONGEST_TEXT, LONGEST_TITLE = 500, 100
 
 
 class Item(Struct, kw_only=True, eq=False):
@@ -69,6 +69,7 @@ def next_time(when: When, after: datetime, zone: ZoneInfo) -> When | None:
 
 
 def item_from(reading: Reading, message: ChatMessage, at: datetime, state: State) -> Item:
+    title = reading.title
     return Item(
         kind=reading.kind,
         who=message.who,
@@ -76,7 +77,7 @@ def item_from(reading: Reading, message: ChatMessage, at: datetime, state: State
         chat=message.chat,
         at=at,
         text=message.text[:LONGEST_TEXT],
-        title=reading.title,
+        title=title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE] + "…",
         task=reading.task,
         state=state,
         touched_at=at,

@@ -7,8 +7,7 @@ from core.cases import State
 from core.imports.items import Item, Summary
 from core.messages import Phrase, phrase
 
-LONGEST_LIST = 8
-LONGEST_TITLE = 80
+LONGEST_LIST = 6
 
 
 def report(summary: Summary, zone: ZoneInfo, now: datetime) -> Phrase:
@@ -20,14 +19,14 @@ def report(summary: Summary, zone: ZoneInfo, now: datetime) -> Phrase:
         first=summary.first.replace(tzinfo=zone),
         last=summary.last.replace(tzinfo=zone),
     )
-    overdue, to_do = summary.overdue(now), summary.still_to_do(now)
     done = len(summary.in_state(State.DONE))
     return paragraphs(
         read,
-        _section("import.overdue", overdue),
-        _section("import.to_do", to_do),
+        _section("import.overdue", summary.overdue(now)),
+        _section("import.to_do", summary.still_to_do(now)),
+        _section("import.unanswered", summary.in_state(State.PROPOSED)[::-1]),
         phrase("import.done", count=done) if done else None,
-        None if overdue or to_do or done else Phrase("import.no_promises"),
+        None if summary.items else Phrase("import.no_promises"),
     )
 
 
@@ -45,6 +44,5 @@ def _section(key: str, items: list[Item]) -> Phrase | None:
 
 
 def _line(item: Item) -> Phrase:
-    title = item.title if len(item.title) <= LONGEST_TITLE else item.title[:LONGEST_TITLE] + "…"
-    task = phrase("promise.task_due", title=title, due=item.due) if item.due else title
+    task = phrase("promise.task_due", title=item.title, due=item.due) if item.due else item.title
     return phrase("import.whose", name=item.who, task=task)

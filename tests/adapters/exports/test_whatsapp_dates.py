@@ -110,6 +110,8 @@ def test_an_unknown_calendar_or_clock_is_refused_and_not_guessed(read):
         read(chat("15/6/5782, 09:00"))
     with pytest.raises(InputError, match="24-hour clock"):
         read(chat("15/6/27, 9:00 zork", "15/6/27, 3:00 blip"))
+    with pytest.raises(InputError, match="'blip'"):
+        read(chat("15/6/27, 9:00 am", *(f"15/6/27, {hour}:00 blip" for hour in (1, 2, 3))))
 
 
 @given(

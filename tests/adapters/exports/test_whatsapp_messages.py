@@ -88,6 +88,10 @@ def test_line_endings_stray_byte_order_marks_and_a_title(read, ending):
     assert said(read(export.replace("\n", ending))) == [("Asha", "one\ntwo"), ("Ravi", "ok")]
 
 
+def test_an_older_iphone(read):
+    assert said(read("13/03/15 9:00:07 pm: Asha: note: hello")) == [("Asha", "note: hello")]
+
+
 def test_two_exports_joined_together_are_not_read_as_one_long_message(read):
     with pytest.raises(InputError, match="two exports"):
         read(android("Asha: hi") + iphone(*["Ravi: hi"] * 60))
