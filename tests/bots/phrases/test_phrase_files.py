@@ -3,11 +3,14 @@
 import ast
 import re
 from collections import Counter
+from datetime import UTC, datetime
 from string import Formatter
 
 import pytest
 
 from bots.phrases.book import FALLBACK, entries, languages, phrases_of
+from core.readings import Circumstances
+from intents.reader import read
 from tests.program import ROOT
 
 ENGLISH = phrases_of(FALLBACK)
@@ -80,6 +83,17 @@ def test_button_labels_fit_a_whatsapp_button(language):
     fixed = [own[key] for key in keys if not blanks(own[key])]
     assert own["pick.none"] in fixed
     assert [label for label in fixed if not 0 < len(label) <= LONGEST_LABEL] == []
+
+
+@every_language
+@pytest.mark.parametrize(
+    "key", ["help.overview", "tap.unknown", "promise.remind_what", "second_reading.unread"]
+)
+def test_what_doorstep_tells_people_to_write_is_understood(language, key):
+    examples = re.findall("“(.+?)”", phrases_of(language)[key])
+    circumstances = Circumstances(now=datetime(2027, 3, 1, 9, tzinfo=UTC))
+    assert examples
+    assert [each for each in examples if read(each, circumstances)[0].is_small_talk] == []
 
 
 def test_a_variant_needs_no_blank_that_its_phrase_lacks():

@@ -1,0 +1,89 @@
+"""The models that an install may ask, in order, and the limits on asking them."""
+
+import asyncio
+import importlib
+import logging
+import time
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from types import ModuleType
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+
+from adapters.agents.endpoints import Blocked, Endpoint, NoAnswer
+
+log = logging.getLogger(__name__)
+
+S = TypeVar("S", bound=BaseModel)
+
+SECONDS = 8.0
+AT_ONCE = 16
+HOUR = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Answer(Generic[S]):
+    value: S
+    by: Endpoint
+
+
+class Models:
+    def __init__(
+        self, endpoints: Sequence[Endpoint], per_hour: int, seconds: float = SECONDS
+    ) -> None:
+        self.endpoints = endpoints
+        self.per_hour = per_hour
+        self._seconds = seconds
+        self._asked: deque[datetime] = deque()
+        # A call that was given up on may keep its thread a moment longer.
+        self._threads = ThreadPoolExecutor(2 * AT_ONCE, "model")
+
+    def warm_up(self) -> Future[ModuleType]:
+        """Load Strands in the background, which takes a few seconds the first time."""
+        return self._threads.submit(importlib.import_module, "adapters.agents.through_strands")
+
+    async def ask(
+        self, schema: type[S], instructions: str, text: str, *, may_leave: bool, now: datetime
+    ) -> Answer[S]:
+        """The first valid answer. `may_leave` lets the text go to a hosted model.
+
+        The models get no tools and share one deadline. Raises NoAnswer.
+        """
+        allowed = [each for each in self.endpoints if may_leave or not each.hosted]
+        if not allowed:
+            raise NoAnswer("no model may be sent these words")
+        self._count(now)
+        run = asyncio.get_running_loop().run_in_executor
+        strands = await asyncio.wrap_future(self.warm_up())
+        deadline = time.monotonic() + self._seconds
+        reasons = []
+        for tried, endpoint in enumerate(allowed):
+            share = (deadline - time.monotonic()) / (len(allowed) - tried)
+            asking = run(self._threads, strands.ask, endpoint, schema, instructions, text, share)
+            try:
+                return Answer(await asyncio.wait_for(asking, share), endpoint)
+            except Exception as error:
+                reasons.append(_why(error))
+                log.warning("no answer from %s: %s", endpoint, reasons[-1])
+                if isinstance(error, Blocked):
+                    raise
+        raise NoAnswer("; ".join(reasons))
+
+    def _count(self, now: datetime) -> None:
+        while self._asked and self._asked[0] <= now - HOUR:
+            self._asked.popleft()
+        if len(self._asked) >= self.per_hour:
+            log.warning("the model was not asked: its %d an hour are used up", self.per_hour)
+            raise NoAnswer("the hourly limit is reached")
+        self._asked.append(now)
+
+
+def _why(error: BaseException) -> str:
+    """A provider's own error text may quote the request, so only its kind is given."""
+    if isinstance(error, NoAnswer):
+        return str(error)
+    return "it took too long" if isinstance(error, TimeoutError) else type(error).__name__

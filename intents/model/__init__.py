@@ -1,0 +1,1 @@
+"""What a model is asked about unread words, and how much of its answer is believed."""
