@@ -3,11 +3,14 @@
 import hashlib
 import secrets
 from datetime import datetime
+from itertools import count
+
+_made = count(secrets.randbelow(16**5))
 
 
 def new_id(now: datetime) -> str:
-    """Sorts by time, which keeps inserts at the warm end of every index."""
-    return f"{int(now.timestamp() * 1000):011x}{secrets.token_hex(6)}"
+    """Sorts in the order of making, which also keeps inserts at the warm end of every index."""
+    return f"{int(now.timestamp() * 1000):011x}{next(_made) % 16**6:06x}{secrets.token_hex(3)}"
 
 
 def keyed_id(*key: str) -> str:
