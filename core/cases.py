@@ -1,9 +1,11 @@
 """A case: a typed state that waits for people and for time."""
 
+import hashlib
 from datetime import datetime
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, Self
 
+import msgspec
 from msgspec import Struct
 
 from core.messages import Phrase
@@ -65,6 +67,22 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """One line on where things stand, for a list or for someone who pressed an old button."""
         return Phrase("case.over")
 
+    def owners(self) -> tuple[str, ...]:
+        """Whose own matter this is. It is erased whole when any of them is forgotten."""
+        return ()
+
+    def without(self, person: str) -> Self:
+        """A shared case, less a forgotten person's words. Their name is taken out afterwards."""
+        return self
+
+
+def terms_digest(case: Case, topic: str) -> str | None:
+    terms = case.terms(topic)
+    if terms is None:
+        return None
+    encoded = msgspec.json.encode(terms, order="deterministic")
+    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
+
 
 class CaseFile(Struct, frozen=True):
     """A case as it is stored, with its questions."""
@@ -97,6 +115,7 @@ class Answer(Input, frozen=True):
     topic: str
     choice: str
     value: str = ""
+    spoken: bool = False
 
 
 class Undelivered(Input, frozen=True):

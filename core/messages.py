@@ -51,6 +51,7 @@ class Button(Struct, frozen=True, array_like=True):
     choice: str
     label: Phrase
     data: str
+    sayable: bool = False
 
 
 class Form(Enum):

@@ -76,6 +76,8 @@ class Person(RosterRow, frozen=True, kw_only=True, omit_defaults=True):
     opted_out: tuple[str, ...] = ()
     zone: str | None = None
     quiet: QuietHours | None = None
+    chosen: tuple[str, ...] = ()
+    """Roster columns that they have set themselves, and that an import therefore leaves alone."""
 
     def addresses(self) -> tuple[Address, ...]:
         """Everywhere that words from this person may come from."""

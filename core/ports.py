@@ -204,6 +204,13 @@ class Busy(Exception):
         self.seconds = seconds
 
 
+class Later(Exception):
+    """This message must wait, though others need not: the cap is reached, or the line is in use."""
+
+    def __init__(self, until: datetime) -> None:
+        self.until = until
+
+
 class Moved(Exception):
     """The group has a new address."""
 
@@ -218,7 +225,7 @@ class Channel(Protocol):
     """It can rewrite a sent message and react to one."""
 
     async def send(self, delivery: Delivery) -> str | None:
-        """Returns the platform's id for the message. Raises Refused, Trouble, Busy or Moved."""
+        """Returns the platform's id for it. Raises Refused, Trouble, Busy, Later or Moved."""
 
     async def fetch(self, file: File) -> bytes:
         """Raises Refused or Trouble."""

@@ -14,6 +14,8 @@ class Choice(Struct, frozen=True, array_like=True):
     """Defaults to the phrase `choice.<name>`."""
     value: str = ""
     """Tells apart several choices with one meaning, such as which time was picked."""
+    sayable: bool = False
+    """A spoken answer will do, for a phone that sends no tones. Never for an approval."""
 
     @property
     def text(self) -> Phrase:
@@ -33,7 +35,7 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def buttons(self, case_id: str) -> tuple[Button, ...]:
         return tuple(
-            Button(choice.name, choice.text, f"{case_id}.{self.ref}.{index}")
+            Button(choice.name, choice.text, f"{case_id}.{self.ref}.{index}", choice.sayable)
             for index, choice in enumerate(self.choices)
         )
 
@@ -50,10 +52,11 @@ class Press(Struct, frozen=True):
     case_id: str
     ref: str
     index: int
+    spoken: bool = False
 
 
-def read_button(data: str) -> Press | None:
+def read_button(data: str, spoken: bool = False) -> Press | None:
     match data.split("."):
         case [case_id, ref, index] if data.isascii() and index.isdigit() and len(index) < 3:
-            return Press(case_id, ref, int(index)) if case_id.isalnum() else None
+            return Press(case_id, ref, int(index), spoken) if case_id.isalnum() else None
     return None

@@ -26,8 +26,10 @@ class Words(Struct, frozen=True, tag=True, omit_defaults=True):
     forwarded: bool = False
 
 
-class Tap(Struct, frozen=True, tag=True):
+class Tap(Struct, frozen=True, tag=True, omit_defaults=True):
     data: str
+    spoken: bool = False
+    """Said on a call, read back and confirmed. It counts only for a `sayable` choice."""
 
 
 class File(Struct, frozen=True, tag=True, omit_defaults=True):

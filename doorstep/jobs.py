@@ -2,24 +2,28 @@
 
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
+from core.forwards.job import Forwards
 from core.groups.job import Groups
 from core.households.job import Households
 from core.imports.job import Imports
 from core.jobs import Job
-from core.membership.job import Membership
 from core.promises.job import Promises
+from core.reach.job import Reach
+from doorstep.preferences import membership
 from doorstep.second_reading import RULES_ONLY, Aids, second_reading
 
 
 def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
     return [
+        Forwards(),
         Households("alexa"),
-        Membership(),
+        membership(),
         Groups(),
         Circles(),
         Imports(),
         second_reading(aids),
         BareDone(),
         Promises(),
+        Reach(),
         LastResort(),
     ]

@@ -2,18 +2,20 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from core.cases import Undelivered
 from core.effects import Notice, Send
 from core.messages import Delivery, Form, Urgency, audience_of
-from core.people import Address
+from core.people import PHONE_CHANNELS, Address
 from core.ports import (
     Busy,
     Channel,
     Clock,
     Fate,
+    Later,
     Letter,
     Moved,
     Refused,
@@ -35,6 +37,7 @@ RECORD_WITHIN = 0.05
 """Seconds for which finished sends wait to share a commit. A crash may repeat those."""
 SEND_TIMEOUT = 30
 ALARM_WAITS_AT_MOST = 5
+LATE_FAILURES_KEPT = 10_000
 
 
 class Outbox:
@@ -55,7 +58,9 @@ class Outbox:
         self._finished: list[Letter] = []
         self._to_report: list[Turn | Notice] = []
         self._withdrawn: set[int] = set()
+        self._failed_later: OrderedDict[tuple[str, str | None], None] = OrderedDict()
         self._recording = asyncio.Lock()
+        self._moving_on = asyncio.Lock()
 
     async def run(self) -> None:
         await self._store.run(self._store.release_letters)
@@ -88,12 +93,26 @@ class Outbox:
 
     async def failed_later(self, channel: str, receipt: str) -> None:
         """A platform took a message and now says that it never arrived, or nobody picked up."""
-        await self._record(limit=None)
-        letter = await self._store.run(lambda: self._store.sent_letter(channel, receipt))
-        if letter is not None:
-            self._move_on(letter)
+        # Kept in case the news has overtaken the reply to the send itself.
+        self._failed_later[channel, receipt] = None
+        if len(self._failed_later) > LATE_FAILURES_KEPT:
+            self._failed_later.popitem(last=False)
+        async with self._moving_on:  # the news may also come twice at once
             await self._record(limit=None)
-            self.bell.ring()
+            if letter := await self._store.run(lambda: self._still_true(channel, receipt)):
+                self._move_on(letter)
+                await self._record(limit=None)
+                self.bell.ring()
+
+    def _still_true(self, channel: str, receipt: str) -> Letter | None:
+        """The letter that was sent, unless it asks something that has been settled since."""
+        letter = self._store.sent_letter(channel, receipt)
+        if letter and letter.neighbourhood and letter.message.buttons:
+            with self._store.transaction() as tx:
+                files = tx.files(letter.neighbourhood.id, [letter.message.case_id or ""])
+            if all(asked.ref != letter.message.slot for f in files for asked in f.questions):
+                return None
+        return letter
 
     def _sending(self) -> list[asyncio.Task[None]]:
         return [task for lanes in self._lanes.values() for task in lanes.in_flight]
@@ -128,8 +147,8 @@ class Outbox:
         self._out[letter.id] = letter
         if message.slot:
             self._out_by_slot.setdefault((message.case_id, message.slot), []).append(letter)
-        opens = routes.held_until(letter, now)
         ahead = routes.routes(letter, self._channels)
+        opens = routes.held_until(letter, ahead[0], now) if ahead else now
         if message.until and message.until <= opens:
             self._finish(letter, Fate.DROPPED)
         elif not ahead:
@@ -151,6 +170,12 @@ class Outbox:
                 fate = await self._deliver(letter, address)
         except Busy as busy:
             self._wait_as_told(letter, address, busy.seconds)
+        except Later as later:
+            ahead = routes.routes(letter, self._channels)
+            if any(route.channel not in PHONE_CHANNELS for route in ahead):
+                self._move_on(letter)
+            else:
+                self._finish(letter, Fate.WAITING, later.until)
         except Moved as moved:
             key = f"moved:{address}:{moved.to}"
             self._to_report.append(
@@ -190,6 +215,9 @@ class Outbox:
         if message.form is Form.REACTION and not channel.can_edit:
             return Fate.DROPPED
         letter.receipt = await channel.send(Delivery(message, address, audience, self._clock()))
+        if (address.channel, letter.receipt) in self._failed_later:
+            letter.receipt = None
+            raise Refused("it was taken, but did not arrive")
         return Fate.SENT
 
     async def _copies(self, letter: Letter) -> list[tuple[Address, str]]:

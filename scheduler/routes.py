@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from core.messages import Form, Urgency
 from core.people import Address
 from core.ports import Letter
+from core.reach import manners
 
 MOST_ATTEMPTS = 3000  # about two days
 LONGEST_RETRY_WAIT = 60
@@ -16,16 +17,17 @@ def routes(letter: Letter, channels: Container[str]) -> list[Address]:
     message, neighbourhood = letter.message, letter.neighbourhood
     known = [message.via] if message.via else []
     if neighbourhood and (person := neighbourhood.people.get(message.to or "")):
-        known += (route for route in person.routes() if route != message.via)
+        known += (route for route in manners.routes_for(message, person) if route != message.via)
     elif neighbourhood and (group := neighbourhood.groups.get(message.to or "")):
         known.append(group.address)
     return [route for route in known if route.channel in channels and route not in letter.tried]
 
 
-def held_until(letter: Letter, now: datetime) -> datetime:
-    """Quiet hours hold back routine messages only."""
+def held_until(letter: Letter, route: Address, now: datetime) -> datetime:
+    """The end of quiet hours, if they hold the letter back on this route."""
     message, neighbourhood = letter.message, letter.neighbourhood
-    if message.urgency is not Urgency.ROUTINE or neighbourhood is None:
+    person = neighbourhood.people.get(message.to or "") if neighbourhood else None
+    if neighbourhood is None or not manners.waits_for_morning(message, person, route):
         return now
     return neighbourhood.quiet_hours_of(message.to).release(now, neighbourhood.zone_of(message.to))
 

@@ -188,6 +188,7 @@ class SqlStore:
             db.execute(t.seen.delete().where(t.seen.c.at < old))
             db.execute(t.outbox.delete().where(t.outbox.c.queued_at < old, finished, ~live))
             db.execute(t.invites.delete().where(t.invites.c.until < to_micros(now)))
+            db.execute(t.notes.delete().where(t.notes.c.until < to_micros(now)))
 
 
 @contextmanager

@@ -142,3 +142,12 @@ errands = Table(
     Index("errands_by_due", "name", "due"),
     sqlite_autoincrement=True,
 )
+
+notes = Table(
+    "notes",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+    Column("until", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)

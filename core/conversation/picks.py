@@ -89,9 +89,10 @@ def decide(pick: Pick, input: Input) -> Outcome:
     match input:
         case Opened():
             choices = [
-                Choice("pick", option.label, str(n)) for n, option in enumerate(pick.options)
+                Choice("pick", option.label, str(n), sayable=True)
+                for n, option in enumerate(pick.options)
             ]
-            none = Choice("no", Phrase("pick.none"))
+            none = Choice("no", Phrase("pick.none"), sayable=True)
             return Outcome(
                 pick, Ask(pick.person, TOPIC, pick.question, (*choices, none), pick.until)
             )

@@ -1,14 +1,12 @@
 """Carries out the effects of one turn, notice or timer."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from core import effects as fx
 from core import ids
-from core.cases import Case, CaseFile, Input, Left, Opened, Tick
+from core.cases import CaseFile, Input, Left, Opened, Tick, terms_digest
 from core.conversation import picks
 from core.engine.docket import Docket
 from core.jobs import Job, Scene
@@ -131,7 +129,9 @@ class Clerk:
 
         file = replace(file, case=case)
         for question in file.questions:
-            if question.expires_at <= docket.now or question.terms != _terms(case, question.topic):
+            if question.expires_at <= docket.now or question.terms != terms_digest(
+                case, question.topic
+            ):
                 file = self.close(file, question)
         # Questions are filed first, since the other effects may come back to this case.
         rest: list[fx.Effect] = []
@@ -171,7 +171,7 @@ class Clerk:
         self.docket.changes.messages.append(message)
 
     def _ask(self, file: CaseFile, ask: fx.Ask) -> tuple[CaseFile, Message]:
-        terms = _terms(file.case, ask.topic)
+        terms = terms_digest(file.case, ask.topic)
         if terms is None:
             raise BrokenRule(f"a {file.case.kind} asked about {ask.topic!r}, which has no terms")
         ref = ids.new_secret()[:16]
@@ -242,14 +242,6 @@ class Clerk:
         self.docket.changes.members.add(member_id)
         if was_person:
             self._record(fx.Record(PERSON_REMOVED, {"person": member_id}), None)
-
-
-def _terms(case: Case, topic: str) -> str | None:
-    terms = case.terms(topic)
-    if terms is None:
-        return None
-    encoded = msgspec.json.encode(terms, order="deterministic")
-    return hashlib.blake2b(encoded, digest_size=12).hexdigest()
 
 
 def _copy_of(question: Question, case_id: str) -> Message:

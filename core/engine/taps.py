@@ -15,7 +15,7 @@ UNKNOWN = Phrase("tap.unknown")
 
 
 def take(sitting: Sitting, turn: Turn, tap: Tap) -> None:
-    speakers, press = sitting.speakers(turn), read_button(tap.data)
+    speakers, press = sitting.speakers(turn), read_button(tap.data, tap.spoken)
     for docket, presser in speakers:
         if press and (file := docket.get(press.case_id)):
             # At a shared phone, the button itself says which of the household it is for.
@@ -28,7 +28,9 @@ def take(sitting: Sitting, turn: Turn, tap: Tap) -> None:
                 refusal = NOT_YOURS if owner else UNKNOWN
             # Words that waited for this answer are now answered on the line that it came by.
             line = turn.line if turn.line.is_open else Line.CLOSED
-            clerk.again[:] = [replace(again, line=line) for again in clerk.again]
+            clerk.again[:] = [
+                replace(again, line=line, sender=turn.sender) for again in clerk.again
+            ]
             sitting.collect_from(clerk)
             if refusal:
                 sitting.refuse(turn, (docket, person), refusal)
@@ -60,6 +62,9 @@ def _press(clerk: Clerk, file: CaseFile, press: Press, person: str) -> Phrase | 
         return UNKNOWN
 
     choice = question.choices[press.index]
+    if press.spoken and not choice.sayable:
+        clerk.carry_out([AskAgain(file.id, question.ref, "reply.use_buttons")])
+        return None
     file = clerk.close(file, question, choice.text)
     clerk.post(
         Message(
@@ -72,10 +77,12 @@ def _press(clerk: Clerk, file: CaseFile, press: Press, person: str) -> Phrase | 
         )
     )
     facts = {"topic": question.topic, "terms": question.terms, "choice": choice.name}
+    if press.spoken:
+        facts["how"] = "spoken"
     clerk.docket.put(file, file.case.standing())
     clerk.carry_out([Record("question.answered", facts)], file)
     clerk.decide(
         clerk.docket.memory.files[file.id],
-        Answer(person, question.topic, choice.name, choice.value),
+        Answer(person, question.topic, choice.name, choice.value, press.spoken),
     )
     return None

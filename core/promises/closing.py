@@ -119,7 +119,7 @@ def someone_left(promise: Promise, person: str, scene: Scene) -> Outcome:
         resting = None if promise.asking_witness else promise.next
         alone = replace(promise, asked_by=None, made_to=None, shared=False, asking_witness=False)
         if promise.state is State.PROPOSED:
-            return cancel(alone, scene, quietly=True)
+            return cancel(promise if promise.asked_by else alone, scene, quietly=True)
         return Outcome(replace(alone, next=resting))
     if promise.state is State.DONE:
         return Outcome(replace(promise, asking_witness=False, next=None))

@@ -106,6 +106,11 @@ class Promise(Case, frozen=True, kw_only=True):
                 applies = self.is_owed
         return (self.title, self.round) if applies else None
 
+    def owners(self) -> tuple[str, ...]:
+        # A request that came to nothing is the asker's words and no more.
+        dropped = self.asked_by if self.state is State.CANCELLED else None
+        return (self.owner, dropped) if dropped else (self.owner,)
+
     def timing(self) -> Phrase:
         """The task with its time, as every message names it."""
         if self.due and self.repeat:

@@ -17,7 +17,7 @@ from core.readings import When
 
 LATE = timedelta(minutes=5)
 
-DONE, ON_IT, LATER = Choice("done"), Choice("on_it"), Choice("later")
+DONE, ON_IT, LATER = (Choice(name, sayable=True) for name in ("done", "on_it", "later"))
 CHANGE, CANCEL = Choice("change"), Choice("no", Phrase("choice.cancel"))
 NOT_A_PROMISE = Choice("no", Phrase("choice.not_a_promise"))
 KEEP_BOTH = Choice("keep_both")

@@ -70,11 +70,19 @@ async def test_a_group_gets_a_reaction_and_the_buttons_are_updated_once_answered
 async def test_presses_that_change_nothing_each_get_a_reason(telegram, service):
     telegram.says(ASHA, PROMISE)
     buttons = (await gets(telegram, ASHA, "Noted"))["buttons"]
-    for presser, label in ((STRANGER, "Done"), (RAVI, "Done"), (ASHA, "Not a promise"), (ASHA, "Done")):
+    for presser, label in (
+        (STRANGER, "Done"),
+        (RAVI, "Done"),
+        (ASHA, "Not a promise"),
+        (ASHA, "Done"),
+    ):
         answered = len(telegram.pop_ups)
         telegram.taps(presser, buttons[label])
         await eventually(lambda answered=answered: len(telegram.pop_ups) > answered)
-    assert [why[:19] for why in telegram.pop_ups] == ["That button is for "] * 2 + ["", "You already chose “"]
+    assert [why[:19] for why in telegram.pop_ups] == ["That button is for "] * 2 + [
+        "",
+        "You already chose “",
+    ]
     assert service.cases()[0]["state"] == "cancelled"
 
 

@@ -1,0 +1,5 @@
+from core.membership.job import Membership
+
+
+def membership() -> Membership:
+    return Membership()
