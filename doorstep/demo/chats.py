@@ -19,6 +19,8 @@ class Chats:
             for person in neighbourhood.people.values()
         }
         self._bubbles: dict[str | None, Bubble] = {}
+        self.choices: dict[str | None, str] = {}
+        """What each button that was shown means, by its data."""
 
     def all(self) -> list[Chat]:
         return list(self._chats.values())
@@ -45,6 +47,7 @@ class Chats:
     def receive(self, messages: Iterable[Shown]) -> None:
         for shown in messages:
             keys = tuple(Key(button.label, button.data) for button in shown.buttons)
+            self.choices.update((button.data, button.choice) for button in shown.buttons)
             earlier = self._bubbles.get(shown.ref)
             if earlier and shown.reaction:
                 earlier.reaction = shown.text
@@ -55,7 +58,7 @@ class Chats:
                     text=shown.text,
                     at=shown.at.astimezone(self._zone),
                     keys=keys,
-                    silent=shown.silent,
+                    silent=shown.silent and shown.channel != "call",
                     is_call=shown.channel == "call",
                 )
                 chat.bubbles.append(bubble)

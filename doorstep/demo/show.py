@@ -119,8 +119,8 @@ class Show:
         if upcoming is None or step is upcoming:
             return step is upcoming
         if upcoming.press:
-            button = self._player.button(upcoming.who or "", upcoming.press)
-            return button is not None and (step.who, step.tap) == (upcoming.who, button.data)
+            choice = self._chats.choices.get(step.tap)
+            return (step.who, choice) == (upcoming.who, upcoming.press)
         return step.say is not None and step == replace(upcoming, note=None)
 
     def _guide(self) -> Guide | None:

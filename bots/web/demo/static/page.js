@@ -20,15 +20,20 @@ function patch(old, next) {
   had.slice(wanted.length).forEach((child) => child.remove());
 }
 
+// Sideways only: scrollIntoView would also move the page away from the guide.
+function centre(item) {
+  const row = item.parentElement;
+  row.scrollTo({ left: item.offsetLeft - (row.clientWidth - item.clientWidth) / 2 });
+}
+
 function showNews() {
   const news = [...document.querySelectorAll(".log")].filter((log) => log.querySelector(".fresh"));
   for (const log of news) log.scrollTop = log.scrollHeight;
   // Where the phones do not all fit, turn to one that has news, unless someone is typing.
-  const phone = news.at(-1)?.closest(".phone");
-  if (phone && !document.querySelector("[name=words]:focus")?.value) {
-    const row = phone.parentElement;
-    row.scrollTo({ left: phone.offsetLeft - (row.clientWidth - phone.clientWidth) / 2 });
+  if (news.length && !document.querySelector("[name=words]:focus")?.value) {
+    centre(news.at(-1).closest(".phone"));
   }
+  centre(document.querySelector("[aria-current=true]"));
 }
 
 async function post(form, url, body) {
