@@ -26,7 +26,7 @@ _ROLES = {role.value: role for role in Role} | {
     "emergency contact": Role.CONTACT,
 }
 _CALLS = ("call", "phone", "phone call", "voice", "landline")
-_CHANNELS = {name: name for name in ("telegram", "whatsapp", "sms", "call", "web")} | {
+CHANNELS = {name: name for name in ("telegram", "whatsapp", "sms", "call", "web")} | {
     **dict.fromkeys(_CALLS, "call"),
     "text": "sms",
     "wa": "whatsapp",
@@ -50,7 +50,7 @@ def rules(country: str | None) -> dict[str, Rule]:
         "home": read_home,
         "language": read_language,
         "roles": read_roles,
-        "channel": partial(_one_of, _CHANNELS, "a channel"),
+        "channel": partial(_one_of, CHANNELS, "a channel"),
         "free": lambda cell: cell.replace("\n", "; "),
         "checkin": partial(_one_of, _CHECKINS, "a kind of check-in"),
         "checkin_at": read_clock,

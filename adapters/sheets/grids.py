@@ -53,11 +53,11 @@ def tabs_of(content: bytes) -> dict[str, Grid]:
     tabs = {}
     try:
         if content.startswith(_ZIP):
-            _check_size(content)
+            _check_archive(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for tab in book.sheets_metadata:
             if tab.visible == SheetVisibleEnum.Visible and tab.typ == SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(tab.name)
+                sheet = book.get_sheet_by_name(tab.name, load_merged_cells=True)
                 rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                 grid = tabs[tab.name] = [[_text(cell) for cell in row] for row in rows]
                 # A cell merged downwards, such as one flat for a family, belongs to each row.
@@ -71,9 +71,11 @@ def tabs_of(content: bytes) -> dict[str, Grid]:
     return tabs
 
 
-def _check_size(content: bytes) -> None:
+def _check_archive(content: bytes) -> None:
     """A tab is loaded as one block, so a stray cell in a far corner would use up all memory."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if "content.xml" in archive.namelist():
+            raise InputError("This is an OpenDocument file. Save it as xlsx or CSV.")
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
             raise InputError(f"This workbook unpacks to over {MOST_UNPACKED_BYTES // 10**6} MB.")
         for name in archive.namelist():

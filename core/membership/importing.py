@@ -73,7 +73,7 @@ class Import:
 
     def _updated(self, person: Person, entry: Entry) -> Person:
         values = {key: value for key, value in entry.values.items() if key not in REFERENCES}
-        for column in getattr(person, "chosen", ()):
+        for column in person.chosen:
             if values.pop(column, None) not in (None, getattr(person, column)):
                 text = f"{person.name} has chosen their own {column}, which stays"
                 self.notes.append(Remark(entry.row, text))

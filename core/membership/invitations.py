@@ -1,10 +1,27 @@
-from datetime import datetime, timedelta
+"""Invitations. A code is hexadecimal, which suits every platform's links."""
 
-from core.effects import Invite
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from core import ids
+from core.effects import Errand, Invite
+from core.people import Address
 
 INVITATION_LASTS = timedelta(days=14)
+OWN_LINK_LASTS = timedelta(hours=1)
 
 
-def invitation(person_id: str, secret: str, now: datetime) -> Invite:
-    """`secret` is hexadecimal, which suits every platform's links."""
-    return Invite(person_id, secret, now + INVITATION_LASTS)
+class SendInvitation(Errand, frozen=True, kw_only=True):
+    """Makes an invitation for `person`, and sends it to whoever asked."""
+
+    name: ClassVar[str] = "send_invitation"
+
+    key: str
+    neighbourhood: str
+    person: str
+    asked_by: str
+    via: Address
+
+
+def invitation(person_id: str, now: datetime, lasts: timedelta = INVITATION_LASTS) -> Invite:
+    return Invite(person_id, ids.new_secret(), now + lasts)

@@ -5,12 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core.effects import Effect, Remove, Save
+from core.effects import Effect, Record, Remove, Save
+from core.membership.departures import warnings
 from core.membership.references import answering_to, label, rewritten
 from core.neighbourhoods import Neighbourhood
 from core.people import Person, RosterRow
 
 COLUMNS = RosterRow.__struct_fields__
+PERSON_LEFT = "person.left"
 
 
 class Revision:
@@ -50,7 +52,12 @@ class Revision:
     def effects(self) -> list[Effect]:
         """Removals come last, so that duties are handed on by the mended lists."""
         saved = (*self.added, *(new for _, new in self.changed))
-        return [*map(Save, saved), *(Remove(person.id) for person in self.removed)]
+        effects: list[Effect] = [*map(Save, saved), *warnings(self.before, self.after)]
+        for person in self.removed:
+            # Just enough to find them again, should they later ask to be forgotten.
+            facts = {"id": person.id, "name": person.name, "home": person.home}
+            effects += (Remove(person.id), Record(PERSON_LEFT, facts))
+        return effects
 
 
 def amended(person: Person, values: dict[str, Any]) -> Person:

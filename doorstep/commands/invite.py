@@ -91,12 +91,11 @@ def _enrol(
 def _invite(install: "Install", which: str | None, people: "list[Person]") -> list[dict[str, Any]]:
     import asyncio
 
-    from core import ids
     from core.membership.invitations import invitation
     from doorstep.invitations import links_for
 
     here = install.neighbourhood(which)
-    invites = [invitation(person.id, ids.new_secret(), install.clock()) for person in people]
+    invites = [invitation(person.id, install.clock()) for person in people]
     install.apply(here, invites)
     try:
         links = asyncio.run(links_for([invite.code for invite in invites]))

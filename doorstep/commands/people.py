@@ -2,9 +2,9 @@
 
 import typer
 
-from doorstep.commands import invite, roster
+from doorstep.commands import invite, person, roster, settings
 
 
 def register(app: typer.Typer) -> None:
-    for commands in (roster, invite):
+    for commands in (roster, invite, person, settings):
         commands.register(app)

@@ -1,9 +1,131 @@
-from collections.abc import Mapping
+"""Invitations, copies of a person's data, and erasure."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
+from adapters.store.erasure import erase
+from adapters.store.holdings import holdings_of
+from core import ids
+from core.effects import Effect, Notice, Tell
+from core.membership.departures import SECRETARIES
+from core.membership.forgetting import Erase, Farewell
+from core.membership.holdings import SendData, in_messages
+from core.membership.invitations import INVITATION_LASTS, OWN_LINK_LASTS, SendInvitation, invitation
+from core.messages import Audience, Delivery, Message, Phrase, Urgency, phrase
+from core.neighbourhoods import Neighbourhood
 from core.ports import Channel, Runner
 from doorstep.install import Install
+from intents.words.lexicon import LEXICON
+from intents.words.roles import KNOWN
+
+log = logging.getLogger(__name__)
+
+FAREWELL_TIMEOUT = 10
 
 
 def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[Any]]:
-    return []
+    return [Inviter(install), Copier(install), Eraser(channels, install)]
+
+
+def _answer(errand: SendInvitation | SendData, to: str, *said: Effect | Phrase) -> list[Notice]:
+    effects = [
+        Tell(to, each, Urgency.REPLY, via=errand.via) if isinstance(each, Phrase) else each
+        for each in said
+    ]
+    return [Notice(f"{errand.name}:{errand.key}", errand.neighbourhood, effects)]
+
+
+class Inviter:
+    errand, at_once, attempts = SendInvitation, 2, 3
+
+    def __init__(self, install: Install) -> None:
+        self._install = install
+
+    async def run(self, errand: SendInvitation) -> Sequence[Notice]:
+        from doorstep.invitations import links_for
+
+        store, own = self._install.store, errand.person == errand.asked_by
+        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        lasts = OWN_LINK_LASTS if own else INVITATION_LASTS
+        invite = invitation(errand.person, self._install.clock(), lasts)
+        (links,) = await links_for([invite.code])
+        text = phrase(
+            "member.link.own" if own else "member.link.theirs",
+            name=here.name_of(errand.person),
+            ways=[*links.values(), phrase("member.link.code", code=invite.code)],
+            until=invite.until,
+        )
+        return _answer(errand, errand.asked_by, invite, text)
+
+    def give_up(self, errand: SendInvitation) -> Sequence[Notice]:
+        return _answer(errand, errand.asked_by, Phrase("trouble.turn"))
+
+
+class Copier:
+    errand, at_once, attempts = SendData, 1, 3
+
+    def __init__(self, install: Install) -> None:
+        self._store = install.store
+
+    async def run(self, errand: SendData) -> Sequence[Notice]:
+        return await self._store.run(lambda: self._copy(errand))
+
+    def _copy(self, errand: SendData) -> Sequence[Notice]:
+        here = self._store.neighbourhood(errand.neighbourhood)
+        if (person := here.people.get(errand.person)) is None:
+            return []
+        held = holdings_of(self._store, here.id, person)
+        return _answer(errand, person.id, *in_messages(held, here))
+
+    def give_up(self, errand: SendData) -> Sequence[Notice]:
+        return _answer(errand, errand.person, Phrase("trouble.turn"))
+
+
+class Eraser:
+    errand, at_once, attempts = Erase, 1, 16  # the waits double, and add up to 18 hours
+
+    def __init__(self, channels: Mapping[str, Channel], install: Install) -> None:
+        self._channels = channels
+        self._install = install
+        self._secretaries: list[str] = []
+
+    async def run(self, errand: Erase) -> Sequence[Notice]:
+        store = self._install.store
+        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        self._secretaries = [person.id for person in here.with_role(*SECRETARIES)]
+        if errand.person and errand.farewell:
+            await self._say_goodbye(errand.person.id, errand.farewell, here)
+        await store.run(lambda: erase_now(self._install, errand))
+        return []
+
+    def give_up(self, errand: Erase) -> Sequence[Notice]:
+        news = [Tell(id, Phrase("privacy.forget.failed")) for id in self._secretaries]
+        # The errand starts afresh: a request to be forgotten is never dropped.
+        again = replace(errand, farewell=None)
+        return [Notice(f"erase:{ids.new_secret()}", errand.neighbourhood, [*news, again])]
+
+    async def _say_goodbye(self, person_id: str, farewell: Farewell, here: Neighbourhood) -> None:
+        message = Message(
+            to=person_id, text=Phrase("privacy.forget.goodbye"), urgency=Urgency.REPLY
+        )
+        audience = Audience(farewell.language, here.zone)
+        try:
+            async with asyncio.timeout(FAREWELL_TIMEOUT):
+                delivery = Delivery(message, farewell.to, audience, self._install.clock())
+                await self._channels[farewell.to.channel].send(delivery)
+        except Exception as error:  # the erasure matters more than the goodbye
+            log.warning("a goodbye was not sent: %s", type(error).__name__)
+
+
+def erase_now(install: Install, errand: Erase) -> None:
+    erase(install.store, errand, _spellings, install.clock())
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    """A neighbour called Bill must not take "pay the bill" with him."""
+    word = LEXICON.look_up(name)
+    return () if word.roles & KNOWN and word.form == name.lower() else (word.form, word.stem)
