@@ -72,6 +72,9 @@ class Circle(Case, frozen=True, kw_only=True):
             tags=(ALL_CIRCLES, *self.members, *asked),
         )
 
+    def without(self, person: str) -> "Circle":
+        return replace(self, held=tuple(post for post in self.held if post.author != person))
+
     def terms(self, topic: str) -> object:
         """The topic is the person who would join."""
         return next(

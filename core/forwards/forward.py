@@ -47,6 +47,9 @@ class Forward(Case, frozen=True, kw_only=True):
             state=State.PROPOSED, people=people, waiting_for=people[-1:], wake_at=self.until
         )
 
+    def owners(self) -> tuple[str, ...]:
+        return (self.forwarder, self.author) if self.author else (self.forwarder,)
+
     def terms(self, topic: str) -> object:
         asking = "yours" if self.author else "who"
         return (self.quote, self.author) if self.turn and topic == asking else None

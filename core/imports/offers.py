@@ -34,6 +34,9 @@ class Offer(Case, frozen=True, kw_only=True):
         me = (self.sender,)
         return Standing(state=State.PROPOSED, people=me, waiting_for=me, wake_at=self.until)
 
+    def owners(self) -> tuple[str, ...]:
+        return (self.sender, *(candidate.promise.owner for candidate in self.candidates))
+
     def terms(self, topic: str) -> object:
         return [candidate.id for candidate in self.candidates] or None
 
