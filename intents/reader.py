@@ -47,6 +47,8 @@ def _readings(message: Clause) -> list[Reading]:
     rest: list[Clause] = []
     for clause in parts:
         reading = reminder(clause) or promise(clause) or need(clause) or request(clause)
+        if reading and reading.kind is Kind.REQUEST and reading.task == Task():
+            reading = None  # "Yes, do it" asks for nothing new.
         if reading is None or (reading.kind is Kind.REQUEST and reading.person is None):
             rest.append(clause)
         if reading := reading or done(clause):
@@ -106,7 +108,8 @@ def _as_answers(message: Clause, readings: list[Reading]) -> tuple[Reading, ...]
         return (replace(talk, kind=Kind.REPLY, reply=reply, confidence=confidence, unread=False),)
     first = readings[0]
     if reply is None:
-        takes_it_on = first.kind in (Kind.PROMISE, Kind.DONE) and first.task == Task()
+        is_at_once = first.task == Task() and first.when is None
+        takes_it_on = first.kind in (Kind.PROMISE, Kind.DONE) and is_at_once
         reply = Reply.YES if takes_it_on else Reply.UNSURE
     return tuple(replace(each, reply=reply) for each in readings)
 

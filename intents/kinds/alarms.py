@@ -3,7 +3,7 @@
 from core.readings import Kind, Reading
 from intents.kinds.names import name_at
 from intents.kinds.reports import place_of
-from intents.words.clause import Clause, Span
+from intents.words.clause import Clause
 from intents.words.roles import (
     ADVERB,
     DETERMINER,
@@ -19,26 +19,26 @@ from intents.words.roles import (
     WORKER,
 )
 
-CUES = frozenset({"alarm.always", "alarm.cry", "alarm.befalls", "alarm.silent", "alarm.danger"})
-_OVER_OR_UNREAL = ("talk.long_ago", "talk.joke", "alarm.over", "alarm.topic")
-FURTHEST_SUBJECT = 8
+_TROUBLES = ("alarm.always", "alarm.danger", "alarm.befalls", "alarm.silent", "alarm.symptom")
+_CUES = frozenset({*_TROUBLES, "alarm.cry", "alarm.summons"})
+NEARBY = 8
 
 
 def alarm(clause: Clause) -> Reading | None:
-    cues = clause.cues
-    if CUES.isdisjoint(cues):
+    if _CUES.isdisjoint(clause.cues):
         return None
-    troubles = [] if not cues.keys().isdisjoint(_OVER_OR_UNREAL) else _troubles(clause)
-    calls = [s for s in clause.spans("alarm.always", "alarm.harmless") if _is_real(clause, s)]
-    if not troubles and not calls and not _is_a_cry(clause):
+    troubles = _troubles(clause)
+    if not (troubles or _is_a_cry(clause) or _is_a_summons(clause)):
         return None
-    person = next((who for who in troubles if who), None)
+    if not troubles:
+        signs = clause.spans("alarm.distress")[:1]
+        troubles = [_subject(clause, start)[1] for start, _ in signs]
     return Reading(
         kind=Kind.ALARM,
         confidence=0.95,
         title=clause.said(range(len(clause.words) - 1)),
         when=clause.time(past=True)[0],
-        person=person,
+        person=next((who for who in troubles if who), None),
         place=place_of(clause),
     )
 
@@ -46,82 +46,149 @@ def alarm(clause: Clause) -> Reading | None:
 def _troubles(clause: Clause) -> list[str | None]:
     """Who is in each trouble that the words tell of; None is the speaker, or nobody named."""
     found = []
-    laughs = "talk.laughs" in clause.cues
-    for cue in ("alarm.danger", "alarm.befalls", "alarm.silent"):
-        for span in clause.spans(cue, unless="alarm.harmless")[:5]:
-            is_person, who = _subject(clause, span[0])
-            if cue == "alarm.silent":
-                is_person = who is not None
-            if (cue == "alarm.danger" or (is_person and not laughs)) and _is_real(clause, span):
+    for cue in _TROUBLES:
+        for start, end in clause.spans(cue, unless="alarm.harmless"):
+            is_person, who = _subject(clause, start)
+            stretch = _stretch(clause, start, end)
+            if _is_denied(clause, start, end):
+                continue
+            match cue:
+                case "alarm.always":
+                    counts = "alarm.slogan" not in clause.cues
+                case _ if _is_over(clause, start, stretch) or "talk.joke" in clause.cues:
+                    counts = False
+                case "alarm.danger":
+                    counts = who is not None or not clause.within("alarm.topic", stretch)
+                case "alarm.befalls":
+                    counts = is_person and "talk.laughs" not in clause.cues
+                case "alarm.silent":
+                    counts = who is not None
+                case _:
+                    counts = clause.within("alarm.vital", range(start - 4, end + 4))
+            if counts:
                 found.append(who)
     return found
 
 
-def _is_real(clause: Clause, span: Span) -> bool:
-    """Not "no chest pain", nor "if she falls"."""
-    start, end = span
-    for at in range(start - 1, max(-1, start - 4), -1):
+def _stretch(clause: Clause, start: int, end: int) -> range:
+    """The words around a cue, as far as a comma or an "and"."""
+    words, first, last = clause.words, start, min(end, len(clause.words) - 1)
+    while first > max(0, start - NEARBY) and not words[first - 1].roles & (PAUSE | JOINING):
+        first -= 1
+    while last < end + NEARBY and not words[last].roles & (PAUSE | JOINING):
+        last += 1
+    return range(first, last)
+
+
+def _is_over(clause: Clause, start: int, stretch: range) -> bool:
+    if clause.within("alarm.over", range(start, len(clause.words))):
+        return "alarm.summons" not in clause.cues and "alarm.cry" not in clause.cues
+    is_past = clause.within("talk.long_ago", stretch) or clause.within("alarm.earlier", stretch)
+    return is_past and not clause.within("alarm.lasting", stretch)
+
+
+def _is_denied(clause: Clause, start: int, end: int) -> bool:
+    """ "No chest pain", "I almost fell", "if she has fallen"."""
+    for at in range(start - 1, max(-1, start - 3), -1):
         roles = clause.words[at].roles
-        if roles & (PAUSE | JOINING) or at in clause.covered("alarm.befalls", "alarm.danger"):
+        if roles & (PAUSE | JOINING | ME) or any(clause.has(cue, at) for cue in _TROUBLES):
             break
-        if roles & NEGATION or clause.past("alarm.nearly", at) > at:
-            return False
-        if not roles & (GRAMMAR | ADVERB) or roles & ME:
+        if clause.has("alarm.nearly", at) or (roles & NEGATION and not clause.is_verb_last):
+            return True
+        if not roles & (GRAMMAR | ADVERB):
             break
-    if clause.past("alarm.denied", min(end, len(clause.words) - 1)) > end:
-        return False
-    return not any(0 < start - at < 5 for at, _ in clause.cues.get("alarm.supposing", ())[:5])
+    before = range(max(_stretch(clause, start, end).start, start - 4), start)
+    return clause.has("alarm.denied", end) or clause.within("alarm.supposing", before)
 
 
 def _subject(clause: Clause, verb: int) -> tuple[bool, str | None]:
     """Whether it happened to a person, and to whom if not to the speaker."""
     words, things = clause.words, 0
-    for at in range(verb - 1, max(-1, verb - FURTHEST_SUBJECT), -1):
+    roster = clause.circumstances.knows_name
+    for at in range(verb - 1, max(-1, verb - NEARBY - 1), -1):
         roles = words[at].roles
         if roles & (HONORIFIC | SOMEONE | WORKER):
+            if things and not clause.is_verb_last:
+                return False, None
             named = at > 0 and not roles & GRAMMAR and name_at(clause, at - 1)
             return True, named[0] if named else clause.typed(at)
-        if roles & ME or clause.past("alarm.body", at) > at:
-            if roles & ME:
-                return not things or clause.is_verb_last, None
-            continue
-        is_alone = at == clause.start and not roles & KNOWN and clause.is_verb_last
-        if found := name_at(clause, at):
-            if clause.circumstances.knows_name or not words[at].form.endswith("s"):
-                return True, found[0]
-        elif is_alone and not clause.circumstances.knows_name:
-            return True, clause.typed(at)
+        if roles & ME:
+            return not things or clause.is_verb_last, None
         if roles & PAUSE:
             break
-        is_setting = at in clause.covered("place.spot", "alarm.setting") or at in clause.time()[1]
-        if not roles & (GRAMMAR | ADVERB | FILLER) and not is_setting:
+        if roles & JOINING and not things:
+            # "I was walking and fell": what came between is not what fell.
+            return True, _first_person_named(clause, at)
+        if (found := name_at(clause, at)) and not things:
+            after_title = at > 0 and words[at - 1].roles & HONORIFIC
+            if roster or after_title or not words[at].form.endswith("s"):
+                return True, found[0]
+        is_setting = any(clause.has(cue, at) for cue in ("place.spot", "alarm.setting"))
+        if roles & (GRAMMAR | ADVERB | FILLER) or is_setting or at in clause.time(past=True)[1]:
+            continue
+        if clause.has("alarm.vital", at) or clause.has("alarm.body", at):
+            continue
+        if not (_is_located(clause, at) or (not roles & KNOWN and clause.is_verb_last)):
             things += 1
-            if at > 0 and words[at - 1].roles & DETERMINER and not _is_located(clause, at - 1):
-                break
     return not things, None
 
 
+def _first_person_named(clause: Clause, before: int) -> str | None:
+    for at in range(max(0, before - NEARBY), before):
+        if found := name_at(clause, at):
+            return found[0]
+        if clause.words[at].roles & SOMEONE:
+            return clause.typed(at)
+    return None
+
+
 def _is_located(clause: Clause, at: int) -> bool:
-    return at > 0 and clause.past("place.before", at - 1) > at - 1
+    """Part of "in B-102" or "on the third floor", which says where and not what."""
+    for earlier in range(at - 1, max(-1, at - 4), -1):
+        if clause.has("place.before", earlier):
+            return True
+        if clause.words[earlier].roles & GRAMMAR and not clause.words[earlier].roles & DETERMINER:
+            break
+    return False
+
+
+def _is_a_summons(clause: Clause) -> bool:
+    """Two signs that are each too little alone: "I don't feel well, please come"."""
+    if "alarm.summons" not in clause.cues and "alarm.cry" not in clause.cues:
+        return False
+    calls = clause.spans("alarm.summons", "alarm.harmless") or clause.spans(
+        "alarm.cry", "alarm.harmless"
+    )
+    signs = [*clause.spans("alarm.distress", "alarm.harmless"), *clause.spans("report.hazard")]
+    apart = clause.covered("alarm.cry")
+    return bool(calls) and any(
+        start not in apart and not _is_denied(clause, start, end) for start, end in signs
+    )
 
 
 def _is_a_cry(clause: Clause) -> bool:
-    """ "Help!", with nothing between its commas that says what the help is for."""
-    if "alarm.cry" not in clause.cues:
+    """ "Help!" between pauses of its own, unless the rest is plainly an everyday matter."""
+    cries = {at for span in clause.spans("alarm.cry", "alarm.harmless") for at in range(*span)}
+    if not cries:
         return False
-    crying = clause.covered("alarm.cry", "alarm.urging", "place.spot")
-    cries = clause.covered("alarm.cry") - clause.covered("alarm.harmless")
-    is_cry, is_more, any_cry, other_words = False, False, False, 0
+    crying = clause.covered("alarm.cry", "alarm.urging", "place.spot", "place.block")
+    cry_at, is_more, opens, alone, other_words = None, False, False, False, 0
     for at, word in enumerate(clause.words):
         if word.roles & PAUSE:
-            any_cry |= is_cry and not is_more
-            is_cry = is_more = False
+            if cry_at is not None and not is_more:
+                alone, opens = True, opens or not other_words
+            cry_at, is_more = None, False
         elif at in crying:
-            is_cry |= at in cries
-        elif not (
-            word.roles & (FILLER | HONORIFIC) or word.form[-1].isdigit() or name_at(clause, at)
-        ):
+            cry_at = at if at in cries else cry_at
+        elif not (word.roles & (FILLER | HONORIFIC | SOMEONE) or _is_name_or_number(clause, at)):
             is_more = True
             other_words += 1
-    is_frightened = "report.hazard" in clause.cues or "alarm.distress" in clause.cues
-    return (any_cry and not other_words) or bool(cries and is_frightened)
+    if not other_words:
+        return alone
+    is_everyday = any(cue.startswith(("need.", "thing.", "fault.")) for cue in clause.cues)
+    return opens and not (is_everyday or clause.is_question or "talk.laughs" in clause.cues)
+
+
+def _is_name_or_number(clause: Clause, at: int) -> bool:
+    form = clause.words[at].form
+    return len(form) == 1 or form[-1].isdigit() or name_at(clause, at) is not None

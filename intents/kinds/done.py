@@ -45,13 +45,13 @@ def done(clause: Clause) -> Reading | None:
 
 def _is_finished(clause: Clause, at: int) -> bool:
     roles = clause.words[at].roles
-    return bool(roles & PAST and roles & CHORE) or clause.past("done.errand", at) > at
+    return bool(roles & PAST and roles & CHORE) or clause.has("done.errand", at)
 
 
 def _active(clause: Clause) -> Reading | None:
     """ "Paid the bill", "I've paid it", "Ravi returned the ladder"."""
     words, person = clause.words, None
-    at = addressed(clause)[1]
+    at = clause.skip(ADVERB, addressed(clause)[1])
     if not _is_finished(clause, at) and not words[at].roles & GRAMMAR:
         while at in clause.time(past=True)[1]:
             at += 1
@@ -70,9 +70,13 @@ def _active(clause: Clause) -> Reading | None:
     if not _is_finished(clause, verb):
         return None
     # "Put the bins out" may be an order, and "Fixed deposits pay well" is no report of work.
-    if verb == subject and (words[verb].roles & BASE or "done.other_verb" in clause.cues):
+    if verb == subject and (words[verb].roles & BASE or _has_another_verb(clause, verb)):
         return None
     return reading_of(Kind.DONE, CONFIDENCE, clause, range(verb, clause.end), verb, person)
+
+
+def _has_another_verb(clause: Clause, verb: int) -> bool:
+    return clause.within("done.other_verb", range(verb, clause.next_pause(verb)))
 
 
 def _passive(clause: Clause) -> Reading | None:
@@ -87,7 +91,7 @@ def _passive(clause: Clause) -> Reading | None:
     is_linked = any(verb - 2 <= end <= verb for _, end in clause.cues.get("done.is", ()))
     if any(words[at].roles & (ME | SOMEONE) for at in subject[:1]):
         return None
-    if clause.before("done.not_yet", verb) or clause.past("done.state", verb) > verb:
+    if clause.before("done.not_yet", verb) or clause.has("done.state", verb):
         return None
     if not is_linked:
         timed = clause.time(past=True)[1]
@@ -105,11 +109,11 @@ def _verb_last(clause: Clause) -> Reading | None:
         return _passive(clause)
     verb = main_verb(clause, last)
     roles = words[verb].roles
-    if clause.past("done.happened", last) > last:
+    if clause.has("done.happened", last):
         # "Ho gaya" is said of anything, from the rain to a cold.
         is_task = (roles & CHORE and not roles & (GENERIC | HELPING)) or "done.work" in clause.cues
     else:
-        is_task = bool(roles & CHORE) or clause.past("done.errand", verb) > verb
+        is_task = bool(roles & CHORE) or clause.has("done.errand", verb)
     if not is_task:
         return None
     person, start = None, addressed(clause)[1]

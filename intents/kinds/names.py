@@ -80,7 +80,7 @@ def addressed(clause: Clause, before: int | None = None) -> tuple[str | None, in
         name, after = found
         is_called = words[after].roles & FILLER or words[after - 1].roles & HONORIFIC
         if is_called or after == before or clause.gap_before(at).endswith("@"):
-            is_subject = clause.past("talk.after_subject", after) > after
+            is_subject = clause.has("talk.after_subject", after)
             return (None, clause.start) if is_subject else (name, clause.skip(FILLER, after))
     elif expected and words[at].roles & (SOMEONE | WORKER):
         return None, clause.skip(FILLER, after)

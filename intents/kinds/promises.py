@@ -26,14 +26,14 @@ from intents.words.roles import (
 )
 
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
-CUES = frozenset(
+_CUES = frozenset(
     f"promise.{name}"
-    for name in ("opens", "bare", "offers", "must", "doing", "takes_on", "am", "must_close")
+    for name in ("opens", "bare", "offers", "must", "doing", "takes_on", "am", "must_close", "under_way")
 )
 
 
 def promise(clause: Clause) -> Reading | None:
-    if CUES.isdisjoint(clause.cues) and not clause.roles & (I_WILL | WE_WILL):
+    if _CUES.isdisjoint(clause.cues) and not clause.roles & (I_WILL | WE_WILL):
         return None
     if clause.is_question:
         return None
@@ -45,7 +45,9 @@ def promise(clause: Clause) -> Reading | None:
 def _is_meant(clause: Clause, at: int) -> bool:
     """Not hedged, reported or hanging on an "if"."""
     cues = clause.cues
-    if "talk.hedge" in cues or clause.spans("talk.condition", unless="talk.courtesy"):
+    if "talk.hedge" in cues and cues["talk.hedge"][0][0] < max(at + 4, clause.next_pause(at)):
+        return False
+    if clause.spans("talk.condition", unless="talk.courtesy"):
         return False
     is_quoted = clause.gap_before(at).endswith(('"', "“", "‘", "'"))
     return not (is_quoted or clause.before("talk.hearsay", at) or clause.before("talk.doubt", at))
@@ -61,19 +63,22 @@ def _verb_first(clause: Clause) -> Reading | None:
                 last, end = addressed_last(clause)
                 person = addressed(clause, start)[0] or last
                 return reading_of(Kind.PROMISE, confidence, clause, range(verb, end), verb, person)
+    verb = clause.start
+    if clause.has("promise.under_way", verb) and clause.time()[0] and _is_meant(clause, verb):
+        return reading_of(Kind.PROMISE, LIKELY, clause, range(verb, clause.end), verb)
     return None
 
 
 def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
     roles = clause.words[verb].roles
-    is_set_phrase = clause.past("promise.undertaking", verb) > verb
+    is_set_phrase = clause.has("promise.undertaking", verb)
     is_task = is_set_phrase or (roles & BASE and not roles & IDLE)
     if roles & NEGATION:
         return 0
     match cue:
         case "promise.opens" if is_task:
             return SURE
-        case "promise.opens" if not roles & KNOWN and clause.words[verb].form.isalpha():
+        case "promise.opens" if not roles & KNOWN and clause.typed(verb).islower():
             has_object = clause.words[verb + 1].roles & GRAMMAR and verb + 1 < clause.end
             return LIKELY if has_object else ASK_FIRST if clause.time()[0] else 0
         case "promise.bare" if is_task:
@@ -83,12 +88,14 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
         case "promise.offers" if is_task:
             if clause.time()[0] or roles & GENERIC:
                 return LIKELY
-            return ASK_FIRST if roles & CHORE else 0
+            return ASK_FIRST if roles & CHORE or clause.end - verb > 2 else 0
         case "promise.must" if is_task:
             return ASK_FIRST if roles & CHORE else 0
         case "promise.doing" if roles & ONGOING and roles & CHORE:
             when = clause.time()[0]
-            return LIKELY if when and when.start > clause.circumstances.now else 0
+            if when and when.due > clause.circumstances.now:
+                return LIKELY
+            return ASK_FIRST if clause.has("promise.under_way", verb) else 0
     return 0
 
 
@@ -105,13 +112,13 @@ def _verb_last(clause: Clause) -> Reading | None:
     around = words[max(0, verb - 2) : at + 2]
     if at in idioms or any(word.roles & NEGATION for word in around):
         return None
-    is_set_phrase = clause.past("promise.undertaking", verb) > verb
+    is_set_phrase = clause.has("promise.undertaking", verb)
     if (words[verb].roles & IDLE and not is_set_phrase) or not _is_meant(clause, verb):
         return None
     if "talk.hearsay_after" in clause.cues:
         return None
     person, start = addressed(clause)
-    # What stands before the last comma or "main" is a preamble, unless it is the time.
+    # What stands before the last comma is a preamble, unless it is the time.
     for n in range(verb - 1, start, -1):
         if words[n].roles & PAUSE and n - 1 not in clause.time()[1]:
             start = n + 1
@@ -127,12 +134,12 @@ def _closing_confidence(clause: Clause, at: int) -> float:
         return SURE
     if roles & WE_WILL:
         return LIKELY if clause.before("promise.we", at) else 0
-    if roles & HABIT and clause.past("promise.am", at + 1) > at + 1:
+    if roles & HABIT and clause.has("promise.am", at + 1):
         # "Kar deta hoon" offers; "roz karta hoon" only tells of a habit.
         if "talk.habit" in clause.cues:
             return 0
         return LIKELY if roles & (HELPING | CHORE | GENERIC) or clause.time()[0] else 0
-    if roles & INFINITIVE and clause.past("promise.must_close", at + 1) > at + 1:
+    if roles & INFINITIVE and clause.has("promise.must_close", at + 1):
         is_chore = clause.words[main_verb(clause, at)].roles & CHORE
         return ASK_FIRST if is_chore and clause.time()[0] else 0
     return 0

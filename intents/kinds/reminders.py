@@ -12,13 +12,13 @@ def reminder(clause: Clause) -> Reading | None:
         spans += clause.spans("reminder.closes", unless="reminder.idiom")
         if not spans or _is_about_an_old_one(clause, spans[0][0]):
             return None
+    elif "reminder.if_timed" in cues and (clause.time()[0] or "reminder.ahead" in cues):
+        spans = cues["reminder.if_timed"]
+        if _is_about_an_old_one(clause, spans[0][0]):
+            return None
     elif "reminder.noun" in cues:
         spans = [*clause.spans("reminder.noun", unless="reminder.idiom")]
         if not spans or not _asks_for_one(clause, *spans[0]):
-            return None
-    elif "reminder.if_timed" in cues and clause.time()[0]:
-        spans = cues["reminder.if_timed"]
-        if _is_about_an_old_one(clause, spans[0][0]):
             return None
     else:
         return None
@@ -29,20 +29,26 @@ def reminder(clause: Clause) -> Reading | None:
 
 
 def _is_about_an_old_one(clause: Clause, at: int) -> bool:
-    return clause.before("reminder.looks_up", at) or clause.before("reminder.changes", at)
+    if "reminder.amends" in clause.cues:
+        return True
+    # Where the verb is last, the task comes first and may hold any word.
+    told_to = clause.before("reminder.looks_up", at) or clause.before("reminder.changes", at)
+    return told_to and not clause.is_verb_last
 
 
 def _asks_for_one(clause: Clause, start: int, end: int) -> bool:
-    cues = clause.cues
-    if _is_about_an_old_one(clause, start) and not clause.is_verb_last:
+    if _is_about_an_old_one(clause, start):
         return False
     if clause.is_verb_last:
-        later = [s for s, _ in cues.get("reminder.changes", ()) if s >= end]
-        if later or "reminder.asks_about" in cues:
+        after = range(start, len(clause.words))
+        if "reminder.asks_about" in clause.cues or clause.within("reminder.changes", after):
             return False
-        return any(s >= end for s, _ in cues.get("reminder.make", ()))
-    is_heading = start <= clause.start and clause.past("reminder.link", end) > end
-    return is_heading or clause.before("reminder.make", start)
+        return clause.within("reminder.make", after)
+    if clause.within("reminder.belongs", range(start - 4, start)):
+        return False
+    if start <= clause.start:
+        return clause.has("reminder.link", end) or bool(clause.time()[0])
+    return clause.within("reminder.make", range(start - 5, start)) or clause.has("reminder.a", start)
 
 
 def _task_words(clause: Clause, start: int, end: int) -> list[int]:

@@ -15,7 +15,7 @@ def plain_answer(clause: Clause) -> tuple[Reply, float] | None:
         return None
     answering = clause.covered(*_ANSWERS)
     rest = [word for at, word in enumerate(clause.words) if at not in answering]
-    is_direct = not cues.keys().isdisjoint(("reply.yes", "reply.no"))
+    is_direct = "reply.yes" in cues or bool(clause.spans("reply.no", unless="reply.no_bother"))
     allowed = FILLER | HONORIFIC | (GRAMMAR if is_direct else 0)
     if not all(word.roles & allowed for word in rest):
         return None
@@ -29,7 +29,7 @@ def answer(clause: Clause) -> Reply | None:
     cues = clause.cues
     if clause.spans("talk.condition", unless="reply.unsure") or "reply.condition" in cues:
         return Reply.CONDITIONAL
-    if clause.past("reply.condition_first", clause.start) > clause.start:
+    if clause.has("reply.condition_first", clause.start):
         return Reply.CONDITIONAL
     if not cues.keys().isdisjoint(("reply.unsure", "reply.anothers", "talk.hedge")):
         return Reply.UNSURE

@@ -19,8 +19,16 @@ def topics(clause: Clause) -> dict[str, float]:
         if strength in _WEIGHTS and (spans := clause.spans(cue, unless="report.idiom")):
             # Saying it again adds a little, and what is named first is more often the point.
             weight = _WEIGHTS[strength] * (1.25 if len(spans) > 1 else 1) + 0.3 / (1 + spans[0][0])
+            if strength == "thing" and _is_the_setting(clause, spans[0][0]):
+                weight /= 3
             scores[category] = scores.get(category, 0) + weight
     return scores
+
+
+def _is_the_setting(clause: Clause, at: int) -> bool:
+    """ "On the road" says where the fault is, and little of what it is."""
+    at -= bool(at and clause.words[at - 1].roles & DETERMINER)
+    return clause.has("place.before", at - 1)
 
 
 def category_of(scores: dict[str, float]) -> str | None:
@@ -30,7 +38,7 @@ def category_of(scores: dict[str, float]) -> str | None:
 def report(clause: Clause, scores: dict[str, float]) -> Reading | None:
     """A fault, or word that one has been put right."""
     cues = clause.cues
-    if max(scores.values(), default=0) < _WEIGHTS["thing"]:
+    if not scores:
         return None
     if not cues.keys().isdisjoint(_NOT_A_COMPLAINT) and "report.still" not in cues:
         return None
@@ -59,7 +67,7 @@ def report(clause: Clause, scores: dict[str, float]) -> Reading | None:
 
 
 def _opens_by_asking(clause: Clause) -> bool:
-    return clause.past("talk.asks_first", clause.start) > clause.start or "talk.asks" in clause.cues
+    return clause.has("talk.asks_first", clause.start) or "talk.asks" in clause.cues
 
 
 def _things(clause: Clause, strength: str = "thing.") -> set[int]:
@@ -115,7 +123,7 @@ def _is_label(clause: Clause, at: int) -> bool:
         after = clause.words[at + 1]
         is_article = not after.roles & GRAMMAR and clause.past("place.block", at + 1) == at + 1
         return clause.typed(at) == "A" or not is_article or at + 1 in _things(clause)
-    if clause.past("place.label", at) > at:
+    if clause.has("place.label", at):
         return True
     has_digit = any(map(str.isdigit, word.form)) and at not in clause.time(past=True)[1]
     return has_digit or (len(word.form) == 1 and word.form.isalpha() and word.form != "i")

@@ -19,6 +19,7 @@ from intents.words.roles import (
     NEGATION,
     ONGOING,
     ORDER,
+    OTHER_FORM,
     PAUSE,
     ROOT,
     WORKER,
@@ -68,7 +69,7 @@ def _asked(clause: Clause) -> Reading | None:
             is_unknown_verb = not roles & KNOWN and clause.words[verb + 1].roles & DETERMINER
             if clause.before("talk.hearsay", start) or clause.is_verb_last:
                 return None
-            if is_task or is_unknown_verb or clause.past("request.undertaking", verb) > verb:
+            if is_task or is_unknown_verb or clause.has("request.undertaking", verb):
                 return _request(clause, verb, confidence, start)
     return None
 
@@ -89,12 +90,14 @@ def _passed_on(clause: Clause) -> Reading | None:
 
 def _ordered(clause: Clause) -> Reading | None:
     """A bare order: "Ravi, bring the keys", "send me the bill please"."""
-    if not clause.roles & CHORE or "request.idiom" in clause.cues:
+    if not clause.roles & BASE or "request.idiom" in clause.cues:
         return None
     person, verb = addressed(clause)
     words = clause.words
+    if not words[verb].roles & BASE and (found := name_at(clause, verb)):
+        person, verb = found
     roles = words[verb].roles
-    if not (roles & BASE and roles & CHORE) or clause.is_verb_last:
+    if not roles & BASE or roles & IDLE or not (roles & CHORE or person) or clause.is_verb_last:
         return None
     if clause.past("request.object", verb + 1) == verb + 1:
         return None
@@ -114,7 +117,7 @@ def _verb_last(clause: Clause) -> Reading | None:
     follows_root = at > 0 and words[at - 1].roles & ROOT and roles & HELPING
     is_polite = "request.please" in clause.cues
     if asks:
-        is_order = roles & ROOT
+        is_order = roles & (ROOT | OTHER_FORM)
     elif roles & INFINITIVE:
         is_order = words[at].form[-1] == "a" and (follows_root or is_polite or roles & CHORE)
     else:

@@ -1,6 +1,7 @@
 """A stretch of text as words, with the cues found among them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
@@ -18,6 +19,7 @@ _TOKEN = re.compile(
 )
 _MARKUP = str.maketrans("", "", "*_~`")
 _END = LEXICON.look_up(",")
+_OPENERS = frozenset({"promise.opens", "reminder.opens"})
 LONGEST_TITLE = 200
 
 
@@ -28,7 +30,7 @@ class Clause:
     """
 
     __slots__ = (
-        "_offsets", "_pieces", "_times", "circumstances", "cues", "end", "roles", "start", "text",
+        "_offsets", "_pieces", "_times", "_verb_last", "circumstances", "cues", "end", "roles", "start", "text",
         "words",
     )  # fmt: skip
 
@@ -36,6 +38,7 @@ class Clause:
         self.text = text
         self.circumstances = circumstances
         self._pieces = pieces = _TOKEN.split(text)
+        self._verb_last: bool | None = None
         self._offsets: list[int] = []
         self._times: dict[bool, tuple[When | None, set[int]]] = {}
         self.words = words = [*map(LEXICON.look_up, pieces[1::2]), _END]
@@ -75,10 +78,20 @@ class Clause:
 
     def past(self, cue: str, at: int) -> int:
         """Where the cue ends if it starts at or covers this word; otherwise this word."""
-        for start, end in self.cues.get(cue, ()):
-            if start <= at < end:
-                return min(end, len(self.words) - 1)
+        if spans := self.cues.get(cue):
+            found = bisect_left(spans, (at + 1, 0))
+            if found and spans[found - 1][1] > at:
+                return min(spans[found - 1][1], len(self.words) - 1)
         return at
+
+    def has(self, cue: str, at: int) -> bool:
+        return cue in self.cues and self.past(cue, at) > at
+
+    def within(self, cue: str, stretch: range) -> bool:
+        """Whether the cue starts in this stretch of words."""
+        spans = self.cues.get(cue, ())
+        found = bisect_left(spans, (stretch.start, 0))
+        return found < len(spans) and spans[found][0] < stretch.stop
 
     def before(self, cue: str, at: int) -> bool:
         return cue in self.cues and self.cues[cue][0][0] < at
@@ -98,15 +111,18 @@ class Clause:
     def is_question(self) -> bool:
         if self.roles & QUESTION_MARK:
             return "talk.tag_question" not in self.cues
-        return "talk.asks" in self.cues or self.past("talk.asks_first", self.start) > self.start
+        return "talk.asks" in self.cues or self.has("talk.asks_first", self.start)
 
     @property
     def is_verb_last(self) -> bool:
         """One such word may be a name or a chance likeness, unless there is little else."""
         if not self.roles & VERB_LAST:
             return False
-        count = sum(1 for word in self.words if word.roles & VERB_LAST)
-        return count * 6 > len(self.words)
+        if self._verb_last is None:
+            count = sum(1 for word in self.words if word.roles & VERB_LAST)
+            opens_with_verb = self.cues.keys() & _OPENERS and count < 3
+            self._verb_last = count * 6 > len(self.words) and not opens_with_verb
+        return self._verb_last
 
     def time(self, past: bool = False) -> tuple[When | None, set[int]]:
         """The time that the words name, and which words name it."""

@@ -38,7 +38,7 @@ class Script(Struct, frozen=True, forbid_unknown_fields=True):
             if at > 1 and (is_last or between):
                 sounds[at] = ""
         latin = "".join(sounds)
-        return latin[:-1] if latin.endswith("aa") else latin
+        return latin[:-1] if latin.endswith("aa") and len(latin) > 2 else latin
 
 
 def by_ear(word: str, alike: list[tuple[str, str]]) -> str:

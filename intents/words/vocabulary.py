@@ -68,8 +68,8 @@ class Vocabulary:
         if not spelling[0].isalnum():
             return _mark(spelling)
         spelling = self.in_latin(spelling)
-        word = self._words.get(spelling) or self._mistyped.get(spelling) or self._heard(spelling)
-        if word := word or self._mistyped.get(unstretched(spelling)):
+        slip = self._mistyped.get(spelling) or self._mistyped.get(unstretched(spelling))
+        if word := self._heard(spelling) or self._words.get(spelling) or slip:
             return word
         stem = self._stem(spelling)
         if known := self._words.get(stem):
@@ -85,6 +85,8 @@ class Vocabulary:
         return spelling
 
     def _heard(self, spelling: str) -> Word | None:
+        if (word := self._words.get(spelling)) and word.roles & roles.VERB_LAST:
+            return word
         for language, words in self._by_ear:
             if word := words.get(by_ear(spelling, language.sound_alike)):
                 return word
