@@ -26,9 +26,9 @@ from sklearn.pipeline import make_pipeline, make_union
 
 from core.readings import Circumstances, Reading
 from intents.reader import read
+from tests.intents.everyday import everyday_chat
 
 NOW = datetime(2027, 3, 1, 15, tzinfo=ZoneInfo("Asia/Kolkata"))
-CHAT = Path(__file__).parent.parent / "tests" / "intents" / "chat"
 KEYWORDS = {
     "promise": r"\b(i'll|i will|we'll|we will|i'm going to|i promise)\b",
     "reminder": r"\b(remind me|set a reminder|yaad dila|reminder set)",
@@ -149,8 +149,7 @@ def median_microseconds(work: Callable[[str], object], texts: list[str]) -> floa
 
 
 def speed() -> None:
-    lines = [line for path in CHAT.glob("*.txt") for line in path.read_text("utf-8").splitlines()]
-    rows = [line.split(" | ") for line in lines if " | " in line and not line.startswith("#")]
+    rows = everyday_chat()
     circumstances = Circumstances(now=NOW)
     parser = dateparser.DateDataParser(["en", "hi"], settings={"PREFER_DATES_FROM": "future"})
     print("median time to read a chat message")

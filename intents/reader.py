@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from core.readings import Circumstances, Kind, Reading, Reply, Task
-from intents.kinds import replies
+from intents.kinds import indirect, replies
 from intents.kinds.alarms import alarm
 from intents.kinds.commands import plain_command, slash_command
 from intents.kinds.done import done
@@ -57,9 +57,21 @@ def _readings(message: Clause) -> list[Reading]:
         found = _with_fault(found, message, rest, scores)
     elif len(parts) > 1:
         found = _sharing_a_time(found, rest)
+    if indirect.is_judged(message):
+        found = _with_second_opinion(found, message)
     if len(found) > 1:
         found = [each for each in found if each.task != Task()] or found[-1:]
     return found[:MOST_READINGS]
+
+
+def _with_second_opinion(found: list[Reading], message: Clause) -> list[Reading]:
+    """What only the model takes for a request has no task, so nobody is ever held to it."""
+    if any(each.person or each.kind is not Kind.REQUEST for each in found):
+        return found
+    if not indirect.asks_for_something(message, by_rule=bool(found)):
+        return []
+    title = message.said(range(message.start, message.end))
+    return found or [Reading(kind=Kind.REQUEST, confidence=0.4, title=title, when=message.time()[0])]
 
 
 def _with_fault(

@@ -1,8 +1,10 @@
 """Reminders: the speaker asks to be told. Reading, changing or deleting one is no new one."""
 
 from core.readings import Kind, Reading
+from intents.kinds.names import name_at
 from intents.kinds.tasks import reading_of
 from intents.words.clause import Clause
+from intents.words.roles import GRAMMAR
 
 
 def reminder(clause: Clause) -> Reading | None:
@@ -21,11 +23,22 @@ def reminder(clause: Clause) -> Reading | None:
         if not spans or not _asks_for_one(clause, *spans[0]):
             return None
     else:
-        return None
+        return _for_a_stranger(clause) if "reminder.for_another" in cues else None
     start, end = spans[0]
     if clause.before("talk.hearsay", start):
         return None
     return reading_of(Kind.REMINDER, 0.95, clause, _task_words(clause, start, end))
+
+
+def _for_a_stranger(clause: Clause) -> Reading | None:
+    """ "Remind Jake to…" is a request if Jake is on the roster, and else falls to the speaker."""
+    verb = clause.start
+    if not clause.has("reminder.for_another", verb) or clause.words[verb + 1].roles & GRAMMAR:
+        return None
+    knows, named = clause.circumstances.knows_name, name_at(clause, verb + 1)
+    if knows and named and knows(named[0]):
+        return None
+    return reading_of(Kind.REMINDER, 0.9, clause, range(verb, clause.end), verb)
 
 
 def _is_about_an_old_one(clause: Clause, at: int) -> bool:
