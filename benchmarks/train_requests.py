@@ -24,7 +24,7 @@ from tests.intents.everyday import everyday_chat
 
 CHAT_COUNTS_FOR = 3
 FEWEST_USES = 2
-SMALLEST_WEIGHT = 0.1
+SMALLEST_WEIGHT = 0.15
 
 
 def described(text: str) -> dict[str, float]:

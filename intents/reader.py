@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from core.readings import Circumstances, Kind, Reading, Reply, Task
+from core.readings import SURE, Circumstances, Kind, Reading, Reply, Task
 from intents.kinds import indirect, replies
 from intents.kinds.alarms import alarm
 from intents.kinds.commands import plain_command, slash_command
@@ -59,14 +59,25 @@ def _readings(message: Clause) -> list[Reading]:
         found = _sharing_a_time(found, rest)
     if indirect.is_judged(message):
         found = _with_second_opinion(found, message)
-    if len(found) > 1:
-        found = [each for each in found if each.task != Task()] or found[-1:]
-    return found[:MOST_READINGS]
+    return _without_echoes(found)[:MOST_READINGS] if len(found) > 1 else found
+
+
+def _without_echoes(found: list[Reading]) -> list[Reading]:
+    """ "Leave it to me" or "remind me" beside a task is about that task."""
+    tasks = [each for each in found if each.task != Task()]
+    asked = next((e for e in found if e.kind is Kind.REMINDER and e.task == Task()), None)
+    if asked and len(tasks) == 1 and tasks[0].kind is Kind.PROMISE:
+        when = asked.when or tasks[0].when
+        return [replace(tasks[0], kind=asked.kind, confidence=asked.confidence, when=when)]
+    firm = [each for each in tasks if each.kind is not Kind.REQUEST or each.confidence >= SURE]
+    return firm or tasks or found[-1:]
 
 
 def _with_second_opinion(found: list[Reading], message: Clause) -> list[Reading]:
     """What only the model takes for a request has no task, so nobody is ever held to it."""
     if any(each.person or each.kind is not Kind.REQUEST for each in found):
+        return found
+    if not found and ("talk.curious" in message.cues or "promise.opens" in message.cues):
         return found
     if not indirect.asks_for_something(message, by_rule=bool(found)):
         return []

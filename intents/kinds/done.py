@@ -18,6 +18,7 @@ from intents.words.roles import (
     ME,
     NEGATION,
     PAST,
+    PAUSE,
     SOMEONE,
     WORKER,
 )
@@ -67,6 +68,7 @@ def _active(clause: Clause) -> Reading | None:
         else:
             return None
     verb = clause.skip(ADVERB, clause.past("done.has", clause.skip(ADVERB, at)))
+    verb = clause.past("done.on_the_way", verb)
     if not _is_finished(clause, verb):
         return None
     # "Put the bins out" may be an order, and "Fixed deposits pay well" is no report of work.
@@ -95,7 +97,9 @@ def _passive(clause: Clause) -> Reading | None:
         return None
     if not is_linked:
         timed = clause.time(past=True)[1]
-        is_last = all(at in timed or words[at].roles & ADVERB for at in range(verb + 1, clause.end))
+        after = next((n for n in range(verb + 1, clause.end) if n not in timed), clause.end)
+        is_last = after == clause.end or words[after].roles & (ADVERB | PAUSE)
+        is_last = is_last or clause.has("done.after", after)
         if not is_last or words[verb].roles & BASE or len(subject) > 4:
             return None
     return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, verb + 1), verb)
@@ -119,7 +123,7 @@ def _verb_last(clause: Clause) -> Reading | None:
     person, start = None, addressed(clause)[1]
     for by, after in clause.cues.get("done.by", ())[:1]:
         doer = clause.skip(HONORIFIC, start)
-        if found := name_at(clause, doer, expected=by - doer < 3):
+        if found := name_at(clause, doer, expected=not clause.typed(doer).islower()):
             person = found[0]
         elif not words[by - 1].roles & (WORKER | ME):
             return None

@@ -15,8 +15,8 @@ from intents.words.roles import QUESTION_MARK
 
 WEIGHTS_FILE = FOLDER / "en" / "requests" / "weights.json"
 FEWEST_WORDS = 8
-ASKS_ABOVE = -0.7
-ADVERTISES_BELOW = -0.6
+ASKS_ABOVE = -0.9
+ADVERTISES_BELOW = -1.0
 
 _WEIGHTS = json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, float])
 

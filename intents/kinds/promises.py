@@ -17,18 +17,20 @@ from intents.words.roles import (
     I_WILL,
     IDLE,
     INFINITIVE,
+    JOINING,
     KNOWN,
     ME,
     NEGATION,
     ONGOING,
     PAUSE,
+    ROOT,
     WE_WILL,
 )
 
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
 _CUES = frozenset(
     f"promise.{name}"
-    for name in ("opens", "bare", "offers", "must", "doing", "takes_on", "am", "must_close", "under_way")
+    for name in ("opens", "bare", "offers", "must", "doing", "takes_on", "am", "must_close", "am_doing", "under_way")
 )
 
 
@@ -84,6 +86,7 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
         case "promise.bare" if is_task:
             before = clause.words[start - 1].roles
             opens = start <= clause.start or before & PAUSE or start - 1 in clause.time()[1]
+            opens = opens or (before & JOINING and clause.words[clause.start].roles & ME)
             return LIKELY if opens and not clause.words[verb + 1].roles & ME else 0
         case "promise.offers" if is_task:
             if clause.time()[0] or roles & GENERIC:
@@ -100,7 +103,7 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
 
 
 def _verb_last(clause: Clause) -> Reading | None:
-    if not clause.roles & (I_WILL | WE_WILL | HABIT | INFINITIVE):
+    if not clause.roles & (I_WILL | WE_WILL | HABIT | INFINITIVE | ROOT):
         return None
     words, idioms = clause.words, clause.covered("promise.idiom")
     for at in range(clause.end - 1, -1, -1):
@@ -139,6 +142,10 @@ def _closing_confidence(clause: Clause, at: int) -> float:
         if "talk.habit" in clause.cues:
             return 0
         return LIKELY if roles & (HELPING | CHORE | GENERIC) or clause.time()[0] else 0
+    if roles & ROOT and clause.has("promise.am_doing", at + 1):
+        when = clause.time()[0]
+        is_errand = roles & (CHORE | HELPING) and "promise.elsewhere" not in clause.cues
+        return LIKELY if is_errand and when and when.due > clause.circumstances.now else 0
     if roles & INFINITIVE and clause.has("promise.must_close", at + 1):
         is_chore = clause.words[main_verb(clause, at)].roles & CHORE
         return ASK_FIRST if is_chore and clause.time()[0] else 0

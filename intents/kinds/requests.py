@@ -8,6 +8,7 @@ from intents.words.roles import (
     ADVERB,
     BASE,
     CHORE,
+    CLOSING_VERB,
     DETERMINER,
     FILLER,
     GRAMMAR,
@@ -22,6 +23,7 @@ from intents.words.roles import (
     OTHER_FORM,
     PAUSE,
     ROOT,
+    SOMEONE,
     WORKER,
 )
 
@@ -38,13 +40,17 @@ def need(clause: Clause) -> Reading | None:
     spans = cues.get("need.opens") or cues.get("need.closes")
     if not spans and ("need.sought" in cues or clause.roles & WORKER):
         spans = cues.get("need.wants")
+    if not spans and "need.lacks" in cues:
+        # "Seedhi chahiye" wants a thing; "karna chahiye" only gives advice.
+        before = clause.words[cues["need.lacks"][0][0] - 1].roles
+        spans = None if before & (CLOSING_VERB | GRAMMAR) else cues["need.lacks"]
     if not spans or not clause.covered("need.idiom").isdisjoint(range(*spans[0])):
         return None
     start, end = spans[0]
     if start and clause.words[start - 1].roles & NEGATION:
         return None
     if clause.is_verb_last or end >= clause.end:
-        asking = clause.covered("need.closes", "need.wants", "need.frame")
+        asking = clause.covered("need.closes", "need.wants", "need.lacks", "need.frame")
         chosen = [at for at in range(clause.start, clause.end) if at not in asking]
     else:
         chosen = list(range(end, clause.end))
@@ -85,6 +91,8 @@ def _passed_on(clause: Clause) -> Reading | None:
     for start, end in clause.cues.get("request.passes_on_after", ())[:1]:
         if (found := name_at(clause, clause.start, True)) and found[1] == start:
             return reading_of(Kind.REQUEST, SURE, clause, range(end, clause.end), None, found[0])
+        if clause.words[start - 1].roles & (WORKER | SOMEONE | HONORIFIC):
+            return reading_of(Kind.REQUEST, UNSURE, clause, range(clause.start, clause.end))
     return None
 
 
@@ -111,7 +119,7 @@ def _verb_last(clause: Clause) -> Reading | None:
     words = clause.words
     asks = clause.cues.get("request.closes")
     at = asks[0][0] - 1 if asks else clause.end - 1
-    while at > 0 and words[at].roles & (HONORIFIC | FILLER):
+    while at > 0 and words[at].roles & (HONORIFIC | FILLER | SOMEONE):
         at -= 1
     roles = words[at].roles
     follows_root = at > 0 and words[at - 1].roles & ROOT and roles & HELPING
@@ -138,4 +146,6 @@ def _verb_last(clause: Clause) -> Reading | None:
     end = asks[0][1] if asks else at + 1
     chosen = [n for n in range(start, min(end, clause.end)) if n not in asking]
     confidence = SURE if person or is_polite or asks else UNSURE
+    if confidence == UNSURE and not (follows_root or words[verb].roles & CHORE):
+        return None
     return reading_of(Kind.REQUEST, confidence, clause, chosen, verb, person)

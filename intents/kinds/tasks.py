@@ -63,7 +63,8 @@ def one_for_each_time(clause: Clause, whole: Reading) -> list[Reading]:
     if not clause.roles & JOINING or whole.kind in (Kind.DONE, Kind.NEED) or clause.is_verb_last:
         return [whole]
     words = clause.words
-    first = next((at for at in range(clause.end) if whole.title.startswith(clause.typed(at))), 0)
+    opening = whole.title.partition(" ")[0]
+    first = next((at for at in range(clause.end) if clause.typed(at) == opening), 0)
     starts = [
         at
         for at in range(first + 2, clause.end - 1)

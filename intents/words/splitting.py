@@ -5,12 +5,15 @@ from itertools import pairwise
 from intents.words.clause import Clause
 from intents.words.roles import (
     ABBREVIATION,
+    BASE,
+    CHORE,
     DID,
     HONORIFIC,
     I_WILL,
     JOINING,
     KNOWN,
     ORDER,
+    PAST,
     PAUSE,
     STOP,
 )
@@ -53,6 +56,8 @@ def _turns(sentence: Clause) -> list[int]:
     """Before "and I'll…" or ", can you…", and after "…kar dunga aur"."""
     words, cues = sentence.words, sentence.cues
     starts = {start for cue in _NEW_THOUGHT for start, _ in cues.get(cue, ())}
+    if sentence.roles & PAST:
+        starts.update(at for at, w in enumerate(words) if w.roles & (PAST | CHORE | BASE) == PAST | CHORE)
     if sentence.roles & (I_WILL | DID | ORDER) and sentence.is_verb_last:
         starts.update(at + 2 for at, w in enumerate(words) if w.roles & (I_WILL | DID | ORDER))
     if not starts:
