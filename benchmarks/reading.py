@@ -91,7 +91,7 @@ def show(title: str, guessers: dict[str, Guesser], rows: list[Row], score: Calla
 def finding(label: str) -> Callable[[list[str], list[str]], str]:
     def score(labels: list[str], guesses: list[str]) -> str:
         found = precision_recall_fscore_support(labels, guesses, labels=[label], zero_division=0)
-        return "precision {0[0]:.2f}  recall {1[0]:.2f}  F1 {2[0]:.2f}".format(*found)
+        return f"precision {found[0][0]:.2f}  recall {found[1][0]:.2f}  F1 {found[2][0]:.2f}"
 
     return score
 

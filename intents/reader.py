@@ -9,7 +9,7 @@ from intents.kinds.commands import plain_command, slash_command
 from intents.kinds.done import done
 from intents.kinds.promises import promise
 from intents.kinds.reminders import reminder
-from intents.kinds.reports import category_of, report, topics
+from intents.kinds.reports import Topics, category_of, report, topics
 from intents.kinds.requests import need, request
 from intents.kinds.tasks import one_for_each_time, task_of
 from intents.words.clause import Clause
@@ -25,24 +25,24 @@ def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
     if "/" in text and (command := slash_command(text, circumstances)):
         return (command,)
     message = Clause(text, circumstances)
-    readings = _readings(message)
+    scores = topics(message)
+    readings = _readings(message, scores)
     if circumstances.question is not None:
-        return _as_answers(message, readings)
+        return _as_answers(message, readings, scores)
     if readings:
         return tuple(readings)
     if plain := replies.plain_answer(message):
         return (Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1]),)
-    return (_small_talk(message),)
+    return (_small_talk(message, scores),)
 
 
-def _readings(message: Clause) -> list[Reading]:
-    parts = clauses(message)
-    scores = topics(message)
+def _readings(message: Clause, scores: Topics) -> list[Reading]:
     if call := alarm(message):
         fault = report(message, scores)
         return [call, fault] if fault and fault.hazard else [call]
     if command := plain_command(message):
         return [command]
+    parts = clauses(message)
     found: list[Reading] = []
     rest: list[Clause] = []
     for clause in parts:
@@ -82,11 +82,13 @@ def _with_second_opinion(found: list[Reading], message: Clause) -> list[Reading]
     if not indirect.asks_for_something(message, by_rule=bool(found)):
         return []
     title = message.said(range(message.start, message.end))
-    return found or [Reading(kind=Kind.REQUEST, confidence=0.4, title=title, when=message.time()[0])]
+    return found or [
+        Reading(kind=Kind.REQUEST, confidence=0.4, title=title, when=message.time()[0])
+    ]
 
 
 def _with_fault(
-    found: list[Reading], message: Clause, rest: list[Clause], scores: dict[str, float]
+    found: list[Reading], message: Clause, rest: list[Clause], scores: Topics
 ) -> list[Reading]:
     """A report comes first, and takes in the "someone please fix it" that goes with it."""
     others = [each for each in found if each.person or each.kind is not Kind.REQUEST]
@@ -120,10 +122,10 @@ def _is_only_a_time(clause: Clause) -> bool:
     return all(word.roles & (FILLER | DANGLING) for word in others)
 
 
-def _as_answers(message: Clause, readings: list[Reading]) -> tuple[Reading, ...]:
+def _as_answers(message: Clause, readings: list[Reading], scores: Topics) -> tuple[Reading, ...]:
     reply = replies.answer(message)
     if not readings:
-        talk = _small_talk(message)
+        talk = _small_talk(message, scores)
         if reply is None or (talk.when and talk.task == Task()):
             return (replace(talk, reply=reply or Reply.UNSURE),)
         plain = replies.plain_answer(message)
@@ -137,11 +139,11 @@ def _as_answers(message: Clause, readings: list[Reading]) -> tuple[Reading, ...]
     return tuple(replace(each, reply=reply) for each in readings)
 
 
-def _small_talk(message: Clause) -> Reading:
+def _small_talk(message: Clause, scores: Topics) -> Reading:
     cues, roles = message.cues, message.roles
     looks_ahead = roles & I_WILL or "talk.future" in cues
     when, timed = message.time(past=bool(roles & DID or "talk.past" in cues) and not looks_ahead)
-    category = category_of(topics(message))
+    category = category_of(scores)
     unread = (
         "talk.intends" in cues
         and not (roles & (NEGATION | PAST) or message.is_question)

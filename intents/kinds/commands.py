@@ -74,6 +74,8 @@ def plain_command(clause: Clause) -> Reading | None:
                 fits.append((end - at, at, name, slot, range(clause.start, at)))
             at -= 1
             node = node.get(words[at].form)
+    if not fits:
+        return None
     # The template that spells out the most words wins.
     fits.sort(key=lambda fit: (-fit[0], ("", *SLOTS).index(fit[3])))
     for _, _, name, slot, rest in fits:

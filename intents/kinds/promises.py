@@ -30,7 +30,18 @@ from intents.words.roles import (
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
 _CUES = frozenset(
     f"promise.{name}"
-    for name in ("opens", "bare", "offers", "must", "doing", "takes_on", "am", "must_close", "am_doing", "under_way")
+    for name in (
+        "opens",
+        "bare",
+        "offers",
+        "must",
+        "doing",
+        "takes_on",
+        "am",
+        "must_close",
+        "am_doing",
+        "under_way",
+    )
 )
 
 

@@ -61,7 +61,9 @@ def _asks_for_one(clause: Clause, start: int, end: int) -> bool:
         return False
     if start <= clause.start:
         return clause.has("reminder.link", end) or bool(clause.time()[0])
-    return clause.within("reminder.make", range(start - 5, start)) or clause.has("reminder.a", start)
+    return clause.within("reminder.make", range(start - 5, start)) or clause.has(
+        "reminder.a", start
+    )
 
 
 def _task_words(clause: Clause, start: int, end: int) -> list[int]:

@@ -3,20 +3,25 @@
 from core.readings import Kind, Reading
 from intents.kinds.tasks import task_of
 from intents.words.clause import Clause
+from intents.words.lexicon import LEXICON
 from intents.words.roles import DETERMINER, GRAMMAR, KNOWN, NEGATION
 
+Topics = dict[str, float]
+"""How strongly some words point to each category."""
+
 _WEIGHTS = {"fault": 4.0, "thing": 2.0, "hint": 0.7}
+_TOPICS = {cue: cue.split(".") for cue in LEXICON.cue_names if cue.split(".")[0] in _WEIGHTS}
+_SIGNS = {"report.wrong", "report.mended", *(cue for cue in _TOPICS if cue.startswith("fault."))}
 NEAR = 8
 """How many words may stand between a thing and what is wrong with it."""
 _NOT_A_COMPLAINT = ("talk.long_ago", "talk.joke", "report.notice")
 
 
-def topics(clause: Clause) -> dict[str, float]:
-    """How strongly the words point to each category."""
-    scores: dict[str, float] = {}
+def topics(clause: Clause) -> Topics:
+    scores: Topics = {}
     for cue in clause.cues:
-        strength, _, category = cue.partition(".")
-        if strength in _WEIGHTS and (spans := clause.spans(cue, unless="report.idiom")):
+        if cue in _TOPICS and (spans := clause.spans(cue, unless="report.idiom")):
+            strength, category = _TOPICS[cue]
             # Saying it again adds a little, and what is named first is more often the point.
             weight = _WEIGHTS[strength] * (1.25 if len(spans) > 1 else 1) + 0.3 / (1 + spans[0][0])
             if strength == "thing" and _is_the_setting(clause, spans[0][0]):
@@ -31,14 +36,14 @@ def _is_the_setting(clause: Clause, at: int) -> bool:
     return clause.has("place.before", at - 1)
 
 
-def category_of(scores: dict[str, float]) -> str | None:
+def category_of(scores: Topics) -> str | None:
     return max(scores, key=scores.__getitem__) if scores else None
 
 
-def report(clause: Clause, scores: dict[str, float]) -> Reading | None:
+def report(clause: Clause, scores: Topics) -> Reading | None:
     """A fault, or word that one has been put right."""
     cues = clause.cues
-    if not scores:
+    if not scores or _SIGNS.isdisjoint(cues):
         return None
     if not cues.keys().isdisjoint(_NOT_A_COMPLAINT) and "report.still" not in cues:
         return None

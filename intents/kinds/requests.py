@@ -28,10 +28,17 @@ from intents.words.roles import (
 )
 
 SURE, UNSURE = 0.9, 0.6
+_OPENINGS = {"request.opens", "request.suggests", "request.passes_on", "request.passes_on_after"}
 
 
 def request(clause: Clause) -> Reading | None:
-    reading = _passed_on(clause) or _asked(clause) or _verb_last(clause) or _ordered(clause)
+    reading = None
+    if not _OPENINGS.isdisjoint(clause.cues):
+        reading = _passed_on(clause) or _asked(clause)
+    if reading is None and clause.roles & (ORDER | INFINITIVE | ROOT):
+        reading = _verb_last(clause)
+    if reading is None and clause.roles & BASE and "request.object" in clause.cues:
+        reading = _ordered(clause)
     return None if "talk.joke" in clause.cues else reading
 
 
@@ -98,7 +105,8 @@ def _passed_on(clause: Clause) -> Reading | None:
 
 def _ordered(clause: Clause) -> Reading | None:
     """A bare order: "Ravi, bring the keys", "send me the bill please"."""
-    if not clause.roles & BASE or "request.idiom" in clause.cues:
+    opening = clause.words[clause.start].roles
+    if (opening & GRAMMAR and not opening & BASE) or "request.idiom" in clause.cues:
         return None
     person, verb = addressed(clause)
     words = clause.words
@@ -114,7 +122,7 @@ def _ordered(clause: Clause) -> Reading | None:
 
 
 def _verb_last(clause: Clause) -> Reading | None:
-    if not clause.roles & (ORDER | INFINITIVE | ROOT) or not clause.is_verb_last:
+    if not clause.is_verb_last:
         return None
     words = clause.words
     asks = clause.cues.get("request.closes")

@@ -29,11 +29,6 @@ class Clause:
     What is meant lies from `start` to `end`, between any "ok so" and "please, thanks".
     """
 
-    __slots__ = (
-        "_offsets", "_pieces", "_times", "_verb_last", "circumstances", "cues", "end", "roles", "start", "text",
-        "words",
-    )  # fmt: skip
-
     def __init__(self, text: str, circumstances: Circumstances) -> None:
         self.text = text
         self.circumstances = circumstances

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from pathlib import Path
+from sys import intern
 
 from intents.words.languages import Words, blamed_on, folders, load
 from intents.words.templates import Phrase, Tree, expand
@@ -12,6 +13,7 @@ class Lexicon:
     def __init__(self, languages: list[Path]) -> None:
         self.vocabulary = Vocabulary()
         self.cues: Tree[str] = Tree()
+        self.cue_names: set[str] = set()
         self.commands: list[tuple[str, Phrase]] = []
         for folder in languages:
             self._learn(folder)
@@ -35,8 +37,9 @@ class Lexicon:
             with blamed_on(path):
                 for table, templates in tables.items():
                     for name, template in templates.items():
+                        self.cue_names.add(cue := intern(f"{table}.{name}"))
                         for phrase in expand(template, parts, spell):
-                            self.cues.add(phrase, f"{table}.{name}")
+                            self.cues.add(phrase, cue)
         for path in sorted(folder.glob("commands/*.toml")):
             for command, sentences in load(path, dict[str, list[str]]).items():
                 with blamed_on(path):

@@ -23,7 +23,8 @@ _LEANS_ON_THE_REST = ("talk.condition", "talk.hedge", "talk.hearsay", "trigger.o
 
 
 def clauses(message: Clause) -> list[Clause]:
-    if not message.roles & (STOP | JOINING) and "," not in message.text:
+    inner = message.words[message.start : message.end]
+    if not any(word.roles & (PAUSE | JOINING) for word in inner):
         return [message]
     sentences = _cut(message, _sentence_ends(message))
     return [clause for sentence in sentences for clause in _cut(sentence, _turns(sentence))]
@@ -57,7 +58,9 @@ def _turns(sentence: Clause) -> list[int]:
     words, cues = sentence.words, sentence.cues
     starts = {start for cue in _NEW_THOUGHT for start, _ in cues.get(cue, ())}
     if sentence.roles & PAST:
-        starts.update(at for at, w in enumerate(words) if w.roles & (PAST | CHORE | BASE) == PAST | CHORE)
+        starts.update(
+            at for at, w in enumerate(words) if w.roles & (PAST | CHORE | BASE) == PAST | CHORE
+        )
     if sentence.roles & (I_WILL | DID | ORDER) and sentence.is_verb_last:
         starts.update(at + 2 for at, w in enumerate(words) if w.roles & (I_WILL | DID | ORDER))
     if not starts:
