@@ -16,6 +16,7 @@ from core.readings import SURE, Circumstances, Kind, Reader, Reading, Reply, Whe
 
 MOST_IN_MIND = 100
 """How many of a person's open promises their later words are compared with."""
+SMALL_TALK_KEPT = 10_000
 BARE_DONE_WITHIN = timedelta(days=1)
 TIME_TO_AGREE = timedelta(hours=3)
 
@@ -30,16 +31,20 @@ class History:
 
     def read(self, messages: Iterable[ChatMessage]) -> Summary:
         knows_name = self._knows_name
+        small_talk = {""}  # "ok" and "good morning" come thousands of times
         count, first, last = 0, None, None
         for message in messages:
             count, first, last = count + 1, first or message.at, message.at
             self._first_names.add(_first_name(message.who))
-            if not message.text:
+            if message.text in small_talk:
                 continue
             at = message.at.replace(tzinfo=self._zone)
             circumstances = Circumstances(now=at, dates=self._dates, knows_name=knows_name)
-            for reading in self._reader(message.text, circumstances):
-                if reading.confidence >= SURE and not reading.is_small_talk:
+            meant = [r for r in self._reader(message.text, circumstances) if not r.is_small_talk]
+            if not meant and len(message.text) <= 30 and len(small_talk) < SMALL_TALK_KEPT:
+                small_talk.add(message.text)
+            for reading in meant:
+                if reading.confidence >= SURE or reading.kind is Kind.REPLY:
                     self._take(reading, message, at)
         return Summary(count, first, last, self._items)
 
@@ -55,6 +60,10 @@ class History:
                 self._take_on(reading.when, message, at, by_anyone=True)
             case Kind.REPLY if reading.reply is Reply.YES:
                 self._take_on(reading.when, message, at, by_anyone=False)
+            case Kind.REPLY if reading.reply is Reply.NO:
+                for refused in self._asked_of(message, at):
+                    if refused.asked:
+                        self._requests.remove(refused)
             case Kind.REQUEST if names_a_task:
                 request = item_from(reading, message, at, State.PROPOSED)
                 request.asked = reading.person

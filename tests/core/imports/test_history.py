@@ -74,6 +74,14 @@ def test_a_request_becomes_the_promise_of_the_person_who_agrees():
     ]
 
 
+def test_an_ok_agrees_to_a_request_unless_it_was_already_refused():
+    asked = ("02-10T08:00 Ravi: hello", "02-10T09:00 Asha: Ravi, can you bring the ladder?")
+    assert found(*asked, "02-10T09:30 Ravi: ok")[0][2] == "open"
+    assert (
+        found(*asked, "02-10T09:05 Ravi: No, I can't", "02-10T09:30 Ravi: ok")[0][2] == "proposed"
+    )
+
+
 def test_anyone_can_take_on_a_request_to_the_group():
     assert found(
         "02-10T09:00 Asha: Can someone bring the ladder tomorrow?",
