@@ -1,0 +1,61 @@
+"""The household behind an Echo."""
+
+from msgspec import Struct
+
+from bots.alexa.envelope import Visit
+from core.cases import CaseFile
+from core.effects import Effect, Notice
+from core.households import codes, devices
+from core.neighbourhoods import Neighbourhood
+from core.ports import Clock, Store, Submit
+
+
+class Home(Struct, frozen=True):
+    neighbourhood: Neighbourhood
+    names: tuple[str, ...]
+    speaker: str | None
+    """Whose voice it is, where that is known."""
+
+
+class Homes:
+    def __init__(self, store: Store, submit: Submit, clock: Clock) -> None:
+        self._store = store
+        self._submit = submit
+        self._clock = clock
+
+    async def of(self, visit: Visit) -> Home | None:
+        def look() -> Home | None:
+            with self._store.transaction() as tx:
+                located = tx.locate([visit.device]).get(visit.device)
+            if not located:
+                return None
+            neighbourhood = self._store.neighbourhood(min(located))
+            people = neighbourhood.people_at(visit.device)
+            speaker = next((person.id for person in people if visit.voice in person.linked), None)
+            return Home(neighbourhood, tuple(person.name for person in people), speaker)
+
+        return await self._store.run(look)
+
+    async def case(self, home: Home, case_id: str) -> CaseFile | None:
+        def look() -> list[CaseFile]:
+            with self._store.transaction() as tx:
+                return tx.files(home.neighbourhood.id, [case_id])
+
+        return next(iter(await self._store.run(look)), None)
+
+    async def tagged(self, tag: str) -> list[tuple[str, CaseFile]]:
+        return await self._store.run(lambda: self._store.tagged_anywhere(tag))
+
+    async def apply(self, neighbourhood_id: str, key: str, *effects: Effect) -> None:
+        await self._submit([Notice(key, neighbourhood_id, effects)])
+
+    async def link(self, visit: Visit, old: Home | None, digits: str) -> Home | None:
+        """None if the code is wrong. An Echo has one home, so it leaves any other."""
+        guess, waiting = codes.Guess(digits, visit.device), await self.tagged(codes.WAITING)
+        notices, found = codes.offer_guess(visit.key, guess, waiting, self._clock())
+        if found and old and old.neighbourhood.id != found:
+            notices.append(
+                Notice(visit.key, old.neighbourhood.id, [devices.unlinked(visit.device)])
+            )
+        await self._submit(notices)
+        return await self.of(visit) if found else None

@@ -1,0 +1,105 @@
+"""A reminder that a device will say by itself. It is taken back once it is no longer true."""
+
+from datetime import datetime
+from typing import ClassVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core import ids
+from core.cases import Case, CaseFile, Input, Left, Opened, Standing, State, Tick
+from core.effects import Errand, Outcome, Record, Send
+from core.jobs import Files, cases_tagged
+from core.people import Address
+
+SET = "device.reminder_set"
+CHECKED_AFTER = frozenset({SET, "promise.done", "promise.cancelled", "promise.amended"})
+
+
+class Account(Struct, frozen=True):
+    """What the platform needs to find the device when nobody is speaking to it."""
+
+    id: str
+    region: str
+
+
+class Held(Struct, frozen=True):
+    """The platform's own record of the reminder."""
+
+    account: Account
+    token: str
+
+
+class DeviceReminder(Case, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "device_reminder"
+    listed: ClassVar[bool] = False
+
+    person: str
+    about: str
+    """The case that it speaks of."""
+    true_while: str
+    """That case's terms when it was set."""
+    device: Address
+    rings_at: datetime
+    held: Held | None
+    """None once it has rung or has been deleted."""
+    untrue: bool = False
+
+    def standing(self) -> Standing:
+        if self.held is None:
+            return Standing(state=State.DONE)
+        return Standing(
+            state=State.OPEN,
+            people=(self.person,),
+            wake_at=self.rings_at,
+            tags=(to_delete(self.device),) if self.untrue else (),
+        )
+
+
+class Untrue(Input, frozen=True):
+    pass
+
+
+class Deleted(Input, frozen=True):
+    pass
+
+
+class TakeBack(Errand, frozen=True):
+    """Have the platform let us delete an account's untrue reminders."""
+
+    name: ClassVar[str] = "take_back_reminders"
+
+    account: Account
+
+
+def to_delete(device: Address) -> str:
+    return f"reminders-to-delete:{device}"
+
+
+def terms_of(file: CaseFile | None) -> str | None:
+    """Changes whenever the case is moved or reworded, and is None once it is over."""
+    terms = file.case.terms("reminder") if file else None
+    return None if terms is None else ids.keyed_id(msgspec.json.encode(terms).decode())
+
+
+def check(case_id: str, files: Files) -> list[Send]:
+    """Something happened to a case: find the reminders of its owner that no longer hold."""
+    file = files.get(case_id)
+    return [
+        Send(id, Untrue())
+        for owner in (file.case.standing().people[:1] if file else ())
+        for id, reminder in cases_tagged(files, owner, DeviceReminder).items()
+        if reminder.true_while != terms_of(files.get(reminder.about))
+    ]
+
+
+def decide(reminder: DeviceReminder, input: Input) -> Outcome:
+    match input:
+        case Opened():
+            return Outcome(reminder, Record(SET, {"about": reminder.about}))
+        case Untrue() | Left() if reminder.held and not reminder.untrue:
+            return Outcome(replace(reminder, untrue=True), TakeBack(reminder.held.account))
+        case Deleted() | Tick():
+            return Outcome(replace(reminder, held=None))
+    return Outcome(reminder)
