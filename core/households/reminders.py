@@ -3,12 +3,10 @@
 from datetime import datetime
 from typing import ClassVar
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core import ids
-from core.cases import Case, CaseFile, Input, Left, Opened, Standing, State, Tick
+from core.cases import Case, CaseFile, Input, Left, Opened, Standing, State, Tick, terms_digest
 from core.effects import Errand, Outcome, Record, Send
 from core.jobs import Files, cases_tagged
 from core.people import Address
@@ -79,8 +77,7 @@ def to_delete(device: Address) -> str:
 
 def terms_of(file: CaseFile | None) -> str | None:
     """Changes whenever the case is moved or reworded, and is None once it is over."""
-    terms = file.case.terms("reminder") if file else None
-    return None if terms is None else ids.keyed_id(msgspec.json.encode(terms).decode())
+    return terms_digest(file.case, "reminder") if file else None
 
 
 def check(case_id: str, files: Files) -> list[Send]:

@@ -1,0 +1,116 @@
+"""The Alexa webhook's response time at a steady rate: python -m benchmarks.alexa
+
+`doorstep serve` runs as a process of its own, on SQLite with durable commits, and verifies every
+signature. Amazon is a stand-in. A time counts from when its request should have left.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import aiohttp
+import psutil
+from cryptography.hazmat.primitives.serialization import Encoding
+
+from core import ids
+from core.effects import Save
+from core.people import Address, Person
+from doorstep.founding import found
+from doorstep.install import open_install, utc_now
+from tests.stand_ins.alexa import SKILL_ID, AmazonServices, Echo, signed
+
+SERVE = """
+import os
+from cryptography import x509
+from doorstep import cli
+from doorstep.channels import alexa
+from tests.stand_ins.alexa import amazon_at
+root = x509.load_pem_x509_certificate(os.environ["ROOT"].encode())
+alexa.reach_amazon = lambda: amazon_at(os.environ["AMAZON"], root)
+cli.main()
+"""
+ROUND = [
+    ("Promise", {"words": "pay the water bill tomorrow at 11"}, "Noted"),
+    ("Due", {}, "To do"),
+    ("AboutMe", {"words": "paid the water bill"}, "Done"),
+]
+
+
+def settle(homes):
+    with open_install() as install:
+        here = found("Benchmark", "Asia/Kolkata", utc_now())
+        install.store.add_neighbourhood(here)
+        echos = (Address("alexa", ids.keyed_id(f"home{n}")) for n in range(homes))
+        install.apply(here, [Save(Person(id=e.id, name=e.id, linked=(e,))) for e in echos])
+
+
+def requests(count, homes):
+    for number in range(count):
+        intent, slots, expected = ROUND[number // homes % len(ROUND)]
+        envelope = Echo(None, utc_now, f"home{number % homes}").intent(intent, **slots)
+        body = json.dumps(envelope).encode()
+        yield body, signed(body), expected
+
+
+async def load(url, prepared, rate):
+    async def one(planned, body, headers, expected):
+        async with session.post(url, data=body, headers=headers) as response:
+            answer = await response.text()
+        assert expected in answer, answer
+        return time.perf_counter() - planned
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+        first = await one(time.perf_counter(), *prepared[0])
+        start, sent = time.perf_counter(), []
+        for number, request in enumerate(prepared[1:]):
+            planned = start + number / rate
+            await asyncio.sleep(planned - time.perf_counter())
+            sent.append(asyncio.create_task(one(planned, *request)))
+        return first, await asyncio.gather(*sent)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in (("--rate", 200), ("--seconds", 15), ("--homes", 300)):
+        parser.add_argument(name, type=int, default=default)
+    options = parser.parse_args()
+    for name in [name for name in os.environ if name.startswith("DOORSTEP_")]:
+        del os.environ[name]
+    with tempfile.TemporaryDirectory() as home, AmazonServices() as amazon:
+        os.environ.update(
+            DOORSTEP_HOME=home,
+            DOORSTEP_ALEXA_SKILL_ID=SKILL_ID,
+            AMAZON=amazon.url,
+            ROOT=amazon.authority.root.public_bytes(Encoding.PEM).decode(),
+        )
+        settle(options.homes)
+        prepared = list(requests(options.rate * options.seconds, options.homes))
+        command = [sys.executable, "-c", SERVE, "serve", "--port", "0"]
+        root = Path(__file__).parent.parent
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=root) as server:
+            try:
+                url = server.stdout.readline().split()[-1] + "/alexa"
+                process = psutil.Process(server.pid)
+                before = sum(process.cpu_times()[:2])
+                first, times = asyncio.run(load(url, prepared, options.rate))
+                cpu = sum(process.cpu_times()[:2]) - before
+            finally:
+                server.terminate()
+    centiles = statistics.quantiles(times, n=100)
+    print(
+        f"{len(times)} requests at {options.rate}/s from {options.homes} homes: "
+        f"median {centiles[49] * 1000:.1f} ms, p99 {centiles[98] * 1000:.1f} ms, "
+        f"{cpu / len(prepared) * 1000:.2f} ms of CPU each; "
+        f"the first, which fetches the certificate, {first * 1000:.0f} ms"
+    )
+
+
+if __name__ == "__main__":
+    main()
