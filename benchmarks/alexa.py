@@ -59,8 +59,10 @@ def requests(count, homes):
         yield body, signed(body), expected
 
 
-async def load(url, prepared, rate):
-    async def one(planned, body, headers, expected):
+async def load(url, prepared, rate, homes):
+    async def one(planned, body, headers, expected, previous=None):
+        if previous:  # a home says one thing at a time
+            await previous
         async with session.post(url, data=body, headers=headers) as response:
             answer = await response.text()
         assert expected in answer, answer
@@ -72,7 +74,8 @@ async def load(url, prepared, rate):
         for number, request in enumerate(prepared[1:]):
             planned = start + number / rate
             await asyncio.sleep(planned - time.perf_counter())
-            sent.append(asyncio.create_task(one(planned, *request)))
+            previous = sent[number - homes] if number >= homes else None
+            sent.append(asyncio.create_task(one(planned, *request, previous)))
         return first, await asyncio.gather(*sent)
 
 
@@ -99,7 +102,7 @@ def main():
                 url = server.stdout.readline().split()[-1] + "/alexa"
                 process = psutil.Process(server.pid)
                 before = sum(process.cpu_times()[:2])
-                first, times = asyncio.run(load(url, prepared, options.rate))
+                first, times = asyncio.run(load(url, prepared, options.rate, options.homes))
                 cpu = sum(process.cpu_times()[:2]) - before
             finally:
                 server.terminate()

@@ -73,7 +73,8 @@ def _envelope(body: bytes) -> RequestEnvelope:
     whole = json.loads(body)
     # The SDK fails on values newer than itself, which screens and devices keep gaining.
     system = {name: part for name, part in whole["context"]["System"].items() if name != "device"}
-    wanted = json.dumps(whole | {"context": {"System": system}})
+    session = {"attributes": whole.get("session", {}).get("attributes")}
+    wanted = json.dumps(whole | {"context": {"System": system}, "session": session})
     envelope: RequestEnvelope = SERIALIZER.deserialize(wanted, RequestEnvelope)
     return envelope
 
