@@ -44,7 +44,7 @@ class Conversation:
         visit = self.visit
         match visit.occasion, visit.asked:
             case Occasion.INTENT, _:
-                return await self._as_an_answer() or await self._afresh()
+                return await self._hear()
             case Occasion.OPENED, _:
                 return Speech((Phrase("alexa.hello"),), WHAT_NOW)
             case Occasion.PERMITTED, Offer() as offer:
@@ -60,13 +60,15 @@ class Conversation:
                 await self.homes.apply(self.home.neighbourhood.id, visit.key, unlinked)
         return say()
 
-    async def _as_an_answer(self) -> Speech | None:
-        """None if the person has moved on from the question."""
+    async def _hear(self) -> Speech:
         slots = self.visit.slots
         match self.visit.asked, self.visit.intent:
             case NeedSomeone(), Intent.NO:
                 return Speech((Phrase("alexa.usage"),), WHAT_NOW)
-            case NeedSomeone(), Intent.YES | Intent.HELP | Intent.UNCLEAR | Intent.CHOICE:
+            case (
+                NeedSomeone(),
+                Intent.YES | Intent.HELP | Intent.UNCLEAR | Intent.CHOICE | Intent.TIME,
+            ):
                 return await self._call_for_help()
             case Offer() as offer, Intent.YES:
                 return await self._remind(offer)
@@ -84,7 +86,11 @@ class Conversation:
                 return await self._set_time(asked)
             case Offer() | WhatTime(), Intent.NO:
                 return say(ALL_RIGHT)
-        return None
+            case Which(none=none), _:
+                speech = await self._afresh()
+                await self._take(Tap(none))  # the speaker has moved on from the question
+                return speech
+        return await self._afresh()
 
     async def _afresh(self) -> Speech:
         visit = self.visit
@@ -127,7 +133,7 @@ class Conversation:
 
     async def _set_time(self, asked: WhatTime) -> Speech:
         slots = self.visit.slots
-        today = self.visit.at.astimezone(self.home.neighbourhood.zone_of(asked.person)).date()
+        today = self.visit.at.astimezone(self.home.zone).date()
         text = time_in_words(slots.get("day"), slots.get("time") or slots.get("number"), today)
         replies = await self._take(Words(text), about=asked) if text else []
         return await self._speak(replies) if replies else Speech((NOT_CAUGHT,), WHAT_TIME, asked)
@@ -145,7 +151,7 @@ class Conversation:
     ) -> list[Message]:
         speaker = about.person if about else self.home.speaker
         turn = Turn(
-            key=self.visit.key,
+            key=f"{self.visit.key}:{type(body).__name__}",
             sender=self.visit.device,
             at=self.visit.at,
             body=body,

@@ -1,5 +1,7 @@
 """The household behind an Echo."""
 
+from zoneinfo import ZoneInfo
+
 from msgspec import Struct
 
 from bots.alexa.envelope import Visit
@@ -7,14 +9,20 @@ from core.cases import CaseFile
 from core.effects import Effect, Notice
 from core.households import codes, devices
 from core.neighbourhoods import Neighbourhood
+from core.people import Person
 from core.ports import Clock, Store, Submit
 
 
 class Home(Struct, frozen=True):
     neighbourhood: Neighbourhood
-    names: tuple[str, ...]
+    people: tuple[Person, ...]
     speaker: str | None
     """Whose voice it is, where that is known."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """A relative abroad has an Echo in their own zone, not the neighbourhood's."""
+        return self.neighbourhood.zone_of(self.speaker or self.people[0].id)
 
 
 class Homes:
@@ -32,7 +40,7 @@ class Homes:
             neighbourhood = self._store.neighbourhood(min(located))
             people = neighbourhood.people_at(visit.device)
             speaker = next((person.id for person in people if visit.voice in person.linked), None)
-            return Home(neighbourhood, tuple(person.name for person in people), speaker)
+            return Home(neighbourhood, tuple(people), speaker) if people else None
 
         return await self._store.run(look)
 

@@ -141,7 +141,7 @@ class SkillMessages:
 
 
 def _request(visit: Visit, home: Home, text: str, at: datetime) -> api.ReminderRequest:
-    zone = home.neighbourhood.zone
+    zone = home.zone
     return api.ReminderRequest(
         request_time=visit.at.astimezone(UTC).replace(tzinfo=None),
         trigger=api.Trigger(

@@ -92,7 +92,8 @@ class Skill:
         if not (digits.isdigit() and len(digits) == codes.DIGITS):
             return Speech((), Phrase("alexa.ask_code"))
         if home := await self._homes.link(visit, old, digits):
-            return say(phrase("alexa.linked", names=home.names), Phrase("alexa.usage"))
+            names = sorted(person.name for person in home.people)
+            return say(phrase("alexa.linked", names=names), Phrase("alexa.usage"))
         return Speech((Phrase("alexa.wrong_code"),), Phrase("alexa.ask_code"))
 
     def _say(self, speech: Speech, visit: Visit, home: Home | None) -> Any:

@@ -43,7 +43,8 @@ def say(*phrases: Phrase) -> Speech:
 
 
 def emergency(visit: Visit, home: Home | None) -> Phrase:
-    country = home and home.neighbourhood.policy(General).country
+    at_home = home and home.zone == home.neighbourhood.zone
+    country = home.neighbourhood.policy(General).country if home and at_home else None
     number = EMERGENCY_NUMBERS.get(country or visit.locale[-2:], MOST_COUNTRIES)
     return phrase("alexa.emergency", number=" ".join(number))
 
@@ -57,7 +58,8 @@ def for_the_ear(text: Phrase) -> Phrase:
 def wording(visit: Visit, home: Home | None, now: datetime) -> Wording:
     """In the Echo's language, not the person's: its voice can read no other."""
     audience = audience_of(home.neighbourhood if home else None, None)
-    return Wording(replace(audience, language=visit.language), now, spoken=True)
+    zone = home.zone if home else audience.zone
+    return Wording(replace(audience, language=visit.language, zone=zone), now, spoken=True)
 
 
 def ssml(text: str) -> str:

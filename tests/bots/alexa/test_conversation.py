@@ -33,6 +33,13 @@ async def test_a_hindi_echo_hears_and_answers_in_hindi(block):
     assert [state for _, _, state in block.promises()] == ["done"]
 
 
+async def test_an_echo_abroad_keeps_its_own_clock_and_emergency_number(block):
+    block.service.apply(Save(replace(block.people["Meena"], zone="America/Los_Angeles")))
+    echo = await block.linked_echo("Meena", locale="en-US")
+    assert "tomorrow at 11:00 am" in await echo.says("Promise", words=BILL)
+    assert "ring 9 1 1" in await echo.says("NeedHelp")
+
+
 async def test_a_shared_echo_asks_who_is_promising(block, shared):
     question = await shared.says("Promise", words=BILL)
     assert question.startswith("Who is this? Say 1 for") and block.promises() == []
@@ -55,9 +62,10 @@ def test_a_name_that_two_people_share_picks_neither():
     ]
 
 
-async def test_words_that_nobody_owns_up_to_are_not_kept(block, shared):
+@pytest.mark.parametrize("instead", [None, "AMAZON.StopIntent", "Due"])
+async def test_words_that_nobody_owns_up_to_are_not_kept(block, shared, instead):
     await shared.says("Promise", words=BILL)
-    await shared.hears_nothing()
+    await (shared.says(instead) if instead else shared.hears_nothing())
     service = block.service
     assert "water bill" not in repr(service.install.store.all_cases(service.neighbourhood.id))
 
