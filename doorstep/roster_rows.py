@@ -41,7 +41,7 @@ def rows_from_objects(
     for number, each in enumerate(objects, 1):
         values = list(each.values())
         cells = {column: _cell(values[at]) for column, at in HEADINGS.places(list(each)).items()}
-        if not cells:
+        if not HEADINGS.suffice(cells):
             raise InputError(f"Person {number} has no name.")
         rows.append(Row(number, cells))
     plan = plan_import(rows, neighbourhood, datetime.now(UTC), called="Person")

@@ -10,7 +10,7 @@ from core.errors import InputError
 
 
 def read_language(cell: str) -> str:
-    code = re.split(r"[-_]", cell.casefold())[0]
+    code = squash(re.split(r"[-_]", cell)[0])
     if len(code) == 2 and code in Locale("en").languages:
         return code
     name = squash(cell)

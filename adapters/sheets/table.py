@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import islice
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ MOST_ROWS = 20_000
 MOST_TITLE_ROWS = 50
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_LONG_NUMBER = re.compile(r"\+?(?: ?\d){9,15}")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -44,19 +45,26 @@ class Headings:
         }
 
     def places(self, row: Sequence[str]) -> dict[str, int]:
-        """Where each column is, if this is a heading row."""
+        """Where each column is, taking this as the heading row."""
         found = []
         for place, cell in enumerate(row):
             plain = self._meanings.get(squash(cell))
             if meaning := plain or self._meanings.get(squash(_ASIDE.sub("", cell))):
                 found.append((plain is None, meaning[1], place, meaning[0]))
-        places = {column: place for *_, place, column in sorted(found, reverse=True)}
-        return places if any(column in places for column in self.needed) else {}
+        return {column: place for *_, place, column in sorted(found, reverse=True)}
+
+    def suffice(self, columns: Container[str]) -> bool:
+        return any(column in columns for column in self.needed)
 
     def best_row(self, rows: Iterable[Sequence[str]]) -> tuple[int, int]:
-        """How many columns the likeliest heading row has, and its index."""
-        counts = [len(self.places(row)) for row in islice(rows, MOST_TITLE_ROWS)] or [0]
-        return max(counts), counts.index(max(counts))
+        """How many columns the likeliest heading row has, and its index; or no columns."""
+        # A row with a long number in it is data, even if a cell such as "resident" is a heading.
+        found = [
+            {} if any(map(_LONG_NUMBER.fullmatch, row)) else self.places(row)
+            for row in islice(rows, MOST_TITLE_ROWS)
+        ]
+        best = max(found, key=lambda places: (len(places), self.suffice(places)), default={})
+        return (len(best), found.index(best)) if self.suffice(best) else (0, 0)
 
 
 def squash(text: str) -> str:

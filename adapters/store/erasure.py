@@ -67,9 +67,10 @@ class _Sweep:
         self._letters()
         self._ledger()
         errands, notes = t.errands.c, t.notes.c
+        chores_here = (errands.neighbourhood_id == self._here) & (errands.name != Erase.name)
         for table, theirs in (
             (t.invites, t.invites.c.person_id == traces.id),
-            (t.errands, self._marked(errands.body) & (errands.neighbourhood_id == self._here)),
+            (t.errands, self._marked(errands.body) & chores_here),
             (t.notes, self._marked(notes.key) | self._marked(notes.body)),
             (t.seen, self._marked(t.seen.c.key)),
         ):

@@ -15,6 +15,7 @@ from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person
 from core.questions import Choice
 
+ERASURE_FAILED = "erasure.failed"
 PATIENCE = timedelta(hours=1)
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from core import ids
 from core.cases import Case, Input, Tick
-from core.effects import Effect, Outcome, Save, Send, Start, Tell
+from core.effects import Effect, Outcome, Record, Save, Send, Start, Tell
 from core.errors import InputError
 from core.jobs import Files, Heard, Job, Scene
 from core.membership import forgetting
@@ -25,6 +25,7 @@ _PREFERENCES = {preference.value: preference for preference in Preference}
 
 class Membership(Job):
     cases: ClassVar[tuple[type[Case], ...]] = (Forgetting,)
+    follows: ClassVar[frozenset[str]] = frozenset({forgetting.ERASURE_FAILED})
 
     def __init__(self, choose: Choose) -> None:
         self._choose = choose
@@ -32,10 +33,14 @@ class Membership(Job):
     def decide(self, case: Forgetting, input: Input, scene: Scene) -> Outcome:
         return forgetting.decide(case, input, scene)
 
+    def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
+        secretaries = files.neighbourhood.with_role(*SECRETARIES)
+        return [Tell(person.id, Phrase("privacy.forget.failed")) for person in secretaries]
+
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         command, turn, me = heard.reading.command, heard.turn, heard.person
         words = turn.body
-        if command is None or not isinstance(words, Words) or words.forwarded:
+        if command is None or not isinstance(words, Words):
             return None
         by_slash = words.text.lstrip().startswith("/")
         if heard.group and not by_slash:  # there, "speak in Hindi" is said to a neighbour

@@ -15,11 +15,12 @@ _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 
 def plain(text: str | None) -> str:
     """So that "b 102" meets "B-102"."""
-    return re.sub(r"[\s.,/_-]", "", (text or "").casefold())
+    return re.sub(r"[\s.,/_'’-]", "", (text or "").casefold())
 
 
 def answering_to(neighbourhood: Neighbourhood, name: str) -> list[Person]:
-    people = neighbourhood.named(name)
+    spellings = (name, name.replace("’", "'"), name.replace("'", "’"))
+    people = next(filter(None, map(neighbourhood.named, spellings)), [])
     if people or not (qualified := _QUALIFIED.fullmatch(name)):
         return people
     return at_home(neighbourhood.named(qualified[1]), qualified[2])

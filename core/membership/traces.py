@@ -22,6 +22,7 @@ BLANK = "…"
 TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "prof", "smt", "shri", "sri", "श्री", "श्रीमती"})
 
 _LETTER = r"[^\W_]|[\u0900-\u0963\u0966-\u0dff]"  # \w leaves out the vowel signs of Indic scripts
+_CODE = re.compile(r"[A-Z]+=\S+|[A-Z][a-z]+(/[A-Z][A-Za-z_-]+)+")  # BYDAY=MO, Australia/Sydney
 _NOT_WORDS = {Phrase: "key", Choice: "name", Button: "choice"}
 
 
@@ -121,7 +122,7 @@ def _blank(found: re.Match[str]) -> str:
 
 def _rewrite(value: Any, text: Callable[[str], str]) -> Any:
     if type(value) is str:
-        return text(value)
+        return value if _CODE.fullmatch(value) else text(value)
     if isinstance(value, Struct) and not isinstance(value, Address):
         fields = (name for name in value.__struct_fields__ if name != _NOT_WORDS.get(type(value)))
         return replace(value, **{name: _rewrite(getattr(value, name), text) for name in fields})

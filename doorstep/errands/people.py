@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from adapters.store.erasure import erase
 from adapters.store.holdings import holdings_of
 from core import ids
-from core.effects import Effect, Notice, Tell
-from core.membership.departures import SECRETARIES
-from core.membership.forgetting import Erase, Farewell
+from core.effects import Effect, Notice, Record, Tell
+from core.membership.forgetting import ERASURE_FAILED, Erase, Farewell
 from core.membership.holdings import SendData, in_messages
 from core.membership.invitations import INVITATION_LASTS, OWN_LINK_LASTS, SendInvitation, invitation
 from core.messages import Audience, Delivery, Message, Phrase, Urgency, phrase
@@ -91,22 +90,19 @@ class Eraser:
     def __init__(self, channels: Mapping[str, Channel], install: Install) -> None:
         self._channels = channels
         self._install = install
-        self._secretaries: list[str] = []
 
     async def run(self, errand: Erase) -> Sequence[Notice]:
         store = self._install.store
-        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
-        self._secretaries = [person.id for person in here.with_role(*SECRETARIES)]
         if errand.person and errand.farewell:
+            here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
             await self._say_goodbye(errand.person.id, errand.farewell, here)
         await store.run(lambda: erase_now(self._install, errand))
         return []
 
     def give_up(self, errand: Erase) -> Sequence[Notice]:
-        news = [Tell(id, Phrase("privacy.forget.failed")) for id in self._secretaries]
         # The errand starts afresh: a request to be forgotten is never dropped.
-        again = replace(errand, farewell=None)
-        return [Notice(f"erase:{ids.new_secret()}", errand.neighbourhood, [*news, again])]
+        again: list[Effect] = [Record(ERASURE_FAILED), replace(errand, farewell=None)]
+        return [Notice(f"erase:{ids.new_secret()}", errand.neighbourhood, again)]
 
     async def _say_goodbye(self, person_id: str, farewell: Farewell, here: Neighbourhood) -> None:
         message = Message(

@@ -80,7 +80,8 @@ def test_several_lists_need_a_choice():
     ("content", "cause"),
     [
         (b"", "No column is headed 'name'"),
-        (b"Asha,98765 43210", "No column is headed 'name'"),
+        (b"flat,roles\nB-102,resident\nB-103,volunteer", "No column is headed 'name'"),
+        (b"Asha,98765 43210,resident\nRavi,,", "No column is headed 'name'"),
         (b"name,phone,Phone\nAsha,1,2", "two columns are headed"),
         (b'name,notes\nAsha,"deaf\nRavi,\n', "Row 2: check its quotation marks"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x81\x8d\xd8", "not a spreadsheet"),
@@ -88,7 +89,7 @@ def test_several_lists_need_a_choice():
         (workbook(lambda book: book["A"].cell(10**6, 16000, "x"), A=[["name"]]), "as far out"),
         (b"name\n" + b"Asha\n" * 20_001, "more than 20,000 rows"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_read_says_why(content, cause):
     with pytest.raises(InputError, match=cause):

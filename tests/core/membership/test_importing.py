@@ -164,3 +164,8 @@ def test_importing_again_in_any_order_changes_nothing(rows, random):
     assert len(here.people) == len(set(rows))
     random.shuffle(rows)
     assert plan(sheet(), here, remove_missing=True).revision.effects() == []
+
+
+def test_a_curly_apostrophe_names_the_same_person():
+    here = roster("name,contact\nLakshmi,Renée D’Souza\nRenée D'Souza,")
+    assert one(here, "Lakshmi").contact == "Renée D'Souza"

@@ -1,7 +1,14 @@
+import re
+from datetime import timedelta
+
 import pytest
 import sqlalchemy as sa
 
 from adapters.store import erasure, tables
+from core.circles.circle import Circle, Post
+from core.effects import Send, Start
+from core.messages import phrase
+from core.membership.forgetting import Erase
 from core.membership.revision import Revision
 from core.ports import StoreUnavailable
 
@@ -133,7 +140,9 @@ def test_with_no_secretary_the_person_who_relied_on_her_hears(street_of):
 
 
 def test_an_erasure_that_is_cut_short_is_finished_later(street_of, tmp_path, monkeypatch):
-    street = street_of({"name": "Zubeida"}, database=f"sqlite:///{tmp_path / 'doorstep.db'}")
+    street = street_of(
+        {"name": "Zubeida"}, PEOPLE[2], database=f"sqlite:///{tmp_path / 'doorstep.db'}"
+    )
 
     def disk_is_full(store):
         raise StoreUnavailable("full")
@@ -141,9 +150,14 @@ def test_an_erasure_that_is_cut_short_is_finished_later(street_of, tmp_path, mon
     with monkeypatch.context() as patch:
         patch.setattr(erasure, "_clear_free_space", disk_is_full)
         forget(street.zubeida)
+        for _ in range(18):
+            street.at(
+                (street.stage.now.astimezone(street.zone) + timedelta(hours=10)).strftime("%H:%M")
+            )
+        street.meena.receives("not been able to finish erasing")
     assert b"Zubeida" in b"".join(file.read_bytes() for file in tmp_path.glob("doorstep.db*"))
     street.restart()
-    street.at("15:01")
+    street.at("15:00")
     assert b"Zubeida" not in b"".join(file.read_bytes() for file in tmp_path.glob("doorstep.db*"))
 
 
@@ -165,3 +179,37 @@ def test_my_data_holds_her_matters_and_nobody_elses(street_of, words):
     cases = street.zubeida.receives("buy insulin", "bring the harmonium", "tune the xylophone")
     assert "call zubeida" not in cases.text
     assert "water bill" not in cases.text
+
+
+def test_two_people_on_one_phone_can_both_be_forgotten_at_once(street_of):
+    street = street_of(*({"name": name, "phone": "98765 43210"} for name in ("Zubeida", "Farokh")))
+    street.farokh.says("I'll buy insulin tomorrow").receives("insulin")
+    here = street.stage.neighbourhood
+    erasures = [Erase(neighbourhood=here.id, person=person) for person in here.people.values()]
+    street.do(street.stage.apply([*Revision(here, removed=set(here.people)).effects(), *erasures]))
+    assert not re.search("zubeida|farokh|insulin|9876543210", everything_stored(street))
+
+
+@pytest.mark.parametrize("name", ["Mo", "Asia"])
+def test_a_name_inside_a_rule_or_a_zone_does_not_break_a_repeat(street_of, name):
+    street = street_of({"name": name}, {"name": "Ravi"})
+    street.ravi.says("Remind me to water the plants every Monday at 5pm").receives("Monday")
+    before = street.stage.install.store.all_cases(street.stage.neighbourhood.id)
+    forget(street[name])
+    assert street.stage.install.store.all_cases(street.stage.neighbourhood.id) == before
+
+
+def test_her_words_do_not_wait_in_a_circles_digest(street_of):
+    street = street_of({"name": "Zubeida"}, {"name": "Ravi"}, {"name": "Meena"})
+    members = tuple(street.stage.neighbourhood.people)
+    posts = (
+        Send("circle", Post(phrase("as_is", text=text), who.id))
+        for who, text in ((street.zubeida, "my insulin"), (street.ravi, "my ladder"))
+    )
+    circle = Start(Circle(name="Tower A", members=members, digest=True), "circle")
+    street.do(street.stage.apply([circle, *posts]))
+    forget(street.zubeida)
+    street.skip_messages()
+    assert "insulin" not in everything_stored(street)
+    street.at("18:00")
+    street.meena.receives("my ladder")
