@@ -16,7 +16,6 @@ from core.membership.invitations import SendInvitation
 from core.membership.preferences import Choose, Preference, channel_name, describe, settings_of
 from core.membership.references import answering_to, label
 from core.messages import Phrase, phrase
-from core.neighbourhoods import General
 from core.people import Person
 from core.turns import Words
 
@@ -103,7 +102,7 @@ def _invitation(person: Person, heard: Heard, files: Files) -> Effect:
 def _invite_another(heard: Heard, files: Files) -> Effect:
     """Whoever holds an invitation can act as its person, so it is only for someone not yet here."""
     me, here, name = heard.person, files.neighbourhood, heard.reading.title
-    if set(me.roles).isdisjoint(SECRETARIES) and here.policy(General).purpose != "family":
+    if set(me.roles).isdisjoint(SECRETARIES):
         return Tell(me.id, Phrase("member.invite.secretary_only"))
     match answering_to(here, name):
         case []:

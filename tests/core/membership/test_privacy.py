@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from adapters.store import erasure, tables
 from core.circles.circle import Circle, Post
 from core.effects import Send, Start
-from core.messages import phrase
 from core.membership.forgetting import Erase
 from core.membership.revision import Revision
+from core.messages import phrase
 from core.ports import StoreUnavailable
 
 PEOPLE = (
