@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-import msgspec
-from ask_sdk_model.interfaces.connections import SendRequestDirective
-
-from bots.alexa import REMINDERS_PERMISSION
 from bots.alexa.envelope import Occasion, Visit
 from bots.alexa.homes import Home, Homes
+from bots.alexa.questions import ask_permission, ask_which, read_out
 from bots.alexa.reminders import Reminders, Unset, ringing_time
 from bots.alexa.session import NeedSomeone, Offer, WhatTime, Which
 from bots.alexa.slots import time_in_words
-from bots.alexa.speech import Speech, emergency, for_the_ear, say, wording
+from bots.alexa.speech import Speech, emergency, say
 from bots.alexa.vocabulary import Intent, words_of
 from core.conversation import picks
 from core.households import devices
@@ -115,7 +112,7 @@ class Conversation:
 
     async def _call_for_help(self) -> Speech:
         replies = await self._take(CALL_FOR_HELP)
-        said = self._read_out(replies) or (Phrase("alexa.nobody_told"),)
+        said = read_out(replies, self.home) or (Phrase("alexa.nobody_told"),)
         return say(*said, emergency(self.visit, self.home))
 
     async def _choose(self, which: Which, button: str | None) -> Speech:
@@ -143,7 +140,7 @@ class Conversation:
         if isinstance(outcome, datetime):
             return say(phrase("alexa.reminder.set", at=outcome))
         if outcome is Unset.NEEDS_PERMISSION and self.visit.occasion is Occasion.INTENT:
-            return Speech(directive=_ask_permission(offer))
+            return Speech(directive=ask_permission(offer))
         return say(Phrase(f"alexa.reminder.{outcome.value}"))
 
     async def _take(
@@ -167,9 +164,9 @@ class Conversation:
         if not replies:
             # The words may have been a call for help that no job took up.
             return say(Phrase("alexa.not_acted_on"), emergency(self.visit, self.home))
-        said, last = self._read_out(replies), replies[-1]
+        said, last = read_out(replies, self.home), replies[-1]
         if pick := next((each for each in replies if each.topic == picks.TOPIC), None):
-            return self._ask_which(pick).after(*said)
+            return ask_which(pick, self.visit, self.home).after(*said)
         if last.text.key == "trouble.turn":
             return say(*said, emergency(self.visit, self.home))
         if last.topic in ("noted", "shown", "time") and last.case_id and last.to:
@@ -181,44 +178,10 @@ class Conversation:
                 return Speech(said, phrase("alexa.reminder.offer", at=at), offer)
         return say(*said)
 
-    def _read_out(self, replies: Sequence[Message]) -> tuple[Phrase, ...]:
-        spoken = [each for each in replies if each.topic != picks.TOPIC]
-        said = [for_the_ear(each.text) for each in spoken]
-        if waiting := next((each for each in spoken if each.awaited), None):
-            person = self.home.neighbourhood.people.get(waiting.to or "")
-            said.append(
-                Phrase("alexa.on_phone" if person and person.routes() else "alexa.no_phone")
-            )
-        return tuple(said)
-
-    def _ask_which(self, pick: Message) -> Speech:
-        visit, words = self.visit, wording(self.visit, self.home, self.visit.at)
-        *buttons, none = pick.buttons
-        labels = tuple(words(button.label) for button in buttons)
-        options = [
-            phrase("alexa.option", number=number, label=label)
-            for number, label in enumerate(labels, 1)
-        ]
-        question = phrase("alexa.pick", question=pick.text, options=options)
-        voice = visit.voice.id if visit.voice and pick.text.key == "pick.who" else None
-        data = tuple(button.data for button in buttons)
-        return Speech((), question, Which(labels, data, none.data, words(question), voice))
-
     async def _give_voice(self, person: str | None) -> None:
         if voice := self.visit.voice:
             known = devices.voice_known(voice, person)
             await self.homes.apply(self.home.neighbourhood.id, f"{self.visit.key}:voice", known)
-
-
-def _ask_permission(offer: Offer) -> SendRequestDirective:
-    """Alexa asks in her own words, and comes back with the offer as the token."""
-    scope = {"permissionScope": REMINDERS_PERMISSION, "consentLevel": "ACCOUNT"}
-    payload: dict[str, object] = {
-        "@type": "AskForPermissionsConsentRequest",
-        "@version": "2",
-        "permissionScopes": [scope],
-    }
-    return SendRequestDirective("AskFor", payload, msgspec.json.encode(offer).decode())
 
 
 def _refused(reply: Message) -> bool:

@@ -78,16 +78,15 @@ class Reminders:
             person=offer.person,
             about=offer.case_id,
             true_while=offer.terms,
-            device=visit.device,
             rings_at=at,
-            held=Held(visit.account, made.alert_token),
+            held=Held(str(visit.device), visit.account, made.alert_token),
         )
         await self._homes.apply(home.neighbourhood.id, f"reminder:{id}", Start(reminder, id))
         return at
 
     async def delete_untrue(self, visit: Visit) -> bool:
         """False if some remain, to be tried again."""
-        for home, file in await self._homes.tagged(to_delete(visit.device)):
+        for home, file in await self._homes.tagged(to_delete(str(visit.device))):
             assert isinstance(file.case, DeviceReminder) and file.case.held
             try:
                 await asyncio.to_thread(self._client(visit).delete_reminder, file.case.held.token)

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from core.cases import Case, CaseFile, Input, Left, Opened, Standing, State, Tick, terms_digest
 from core.effects import Errand, Outcome, Record, Send
 from core.jobs import Files, cases_tagged
-from core.people import Address
 
 SET = "device.reminder_set"
 CHECKED_AFTER = frozenset({SET, "promise.done", "promise.cancelled", "promise.amended"})
@@ -25,6 +24,7 @@ class Account(Struct, frozen=True):
 class Held(Struct, frozen=True):
     """The platform's own record of the reminder."""
 
+    device: str
     account: Account
     token: str
 
@@ -33,25 +33,24 @@ class DeviceReminder(Case, frozen=True, kw_only=True):
     kind: ClassVar[str] = "device_reminder"
     listed: ClassVar[bool] = False
 
-    person: str
+    person: str | None
+    """None once it is untrue, so that erasing the person leaves what is needed to delete it."""
     about: str
     """The case that it speaks of."""
     true_while: str
     """That case's terms when it was set."""
-    device: Address
     rings_at: datetime
     held: Held | None
     """None once it has rung or has been deleted."""
-    untrue: bool = False
 
     def standing(self) -> Standing:
         if self.held is None:
             return Standing(state=State.DONE)
         return Standing(
             state=State.OPEN,
-            people=(self.person,),
+            people=(self.person,) if self.person else (),
             wake_at=self.rings_at,
-            tags=(to_delete(self.device),) if self.untrue else (),
+            tags=() if self.person else (to_delete(self.held.device),),
         )
 
 
@@ -71,7 +70,7 @@ class TakeBack(Errand, frozen=True):
     account: Account
 
 
-def to_delete(device: Address) -> str:
+def to_delete(device: str) -> str:
     return f"reminders-to-delete:{device}"
 
 
@@ -95,8 +94,8 @@ def decide(reminder: DeviceReminder, input: Input) -> Outcome:
     match input:
         case Opened():
             return Outcome(reminder, Record(SET, {"about": reminder.about}))
-        case Untrue() | Left() if reminder.held and not reminder.untrue:
-            return Outcome(replace(reminder, untrue=True), TakeBack(reminder.held.account))
+        case Untrue() | Left() if reminder.held and reminder.person:
+            return Outcome(replace(reminder, person=None), TakeBack(reminder.held.account))
         case Deleted() | Tick():
             return Outcome(replace(reminder, held=None))
     return Outcome(reminder)

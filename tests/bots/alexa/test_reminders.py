@@ -140,3 +140,14 @@ async def test_one_set_late_for_a_finished_promise_is_deleted(block, amazon, off
     await eventually(lambda: amazon.messages)
     await offered.event("Messaging.MessageReceived", message={})
     assert amazon.reminders == {}
+
+
+@with_credentials
+async def test_being_forgotten_takes_the_reminder_and_the_account_id(block, amazon, reminded):
+    service = block.service
+    block.writes("Meena", "forget me")
+    block.taps("Meena", await block.phone_shows("Meena", "?"), "yes")
+    await eventually(lambda: amazon.messages)
+    await reminded.event("Messaging.MessageReceived", message={})
+    assert amazon.reminders == {}
+    assert reminded.user not in repr(service.install.store.all_cases(service.neighbourhood.id))
