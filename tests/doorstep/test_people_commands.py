@@ -16,7 +16,8 @@ from core.neighbourhoods import Policy
 from doorstep.cli import app
 from doorstep.founding import found
 from doorstep.policies import Policies
-from tests.program import COMMAND, ROOT
+from tests.program import COMMAND, ROOT, serving, wait_for
+from tests.stand_ins.telegram import GROUP, Telegram
 
 SHEET = """Name,Mobile No.,Flat,Roles,Responders
 Lakshmi Rao,98765 43210,B-102,,Zubeida
@@ -107,6 +108,27 @@ def test_forgetting_from_the_command_line(sheet, home, removed_first):
     assert b"Lakshmi" in on_disk
     assert b"Zubeida" not in on_disk
     assert b"9876500001" not in on_disk
+    assert run("verify").exit_code == 0
+
+
+def test_forget_me_on_telegram_clears_the_files_of_a_running_server(sheet, home):
+    account, code = 7301945582, json.loads(run("invite", "Zubeida", "--json").stdout)["code"]
+
+    def on_disk():
+        stored = b"".join(file.read_bytes() for file in home.glob("doorstep.db*"))
+        return {word for word in ("Zubeida", "insulin", str(account)) if word.encode() in stored}
+
+    with Telegram() as telegram, serving(**telegram.environment):
+        telegram.says(account, "hello, who is this?")
+        telegram.says(account, f"/start {code}")
+        telegram.says(account, "I'll buy insulin tomorrow at 11", GROUP)
+        telegram.says(account, "forget me")
+        (asked,) = wait_for(lambda: [m for m in telegram.sent if "forget you" in m["text"]])
+        assert len(on_disk()) == 3
+        telegram.taps(account, asked["buttons"]["Yes, forget me"])
+        wait_for(lambda: not on_disk())
+        assert any("Goodbye" in message["text"] for message in telegram.sent_to(account))
+    assert not on_disk()
     assert run("verify").exit_code == 0
 
 

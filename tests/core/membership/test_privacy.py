@@ -172,8 +172,8 @@ def test_removing_someone_ends_their_promises_and_tells_who_was_waiting(street):
 
 
 @pytest.mark.parametrize("words", ["Send me my data", "/mydata", "मेरा डेटा भेजो"])
-def test_my_data_holds_her_matters_and_nobody_elses(street_of, words):
-    street = street_of(*PEOPLE)
+def test_my_data_holds_her_matters_and_nobody_elses(street_of, database_url, words):
+    street = street_of(*PEOPLE, database=database_url)
     live_a_little(street)
     street.zubeida.says(words).receives("+919876543210", "Q-917", "key holder for Lakshmi")
     cases = street.zubeida.receives("buy insulin", "bring the harmonium", "tune the xylophone")
