@@ -1,49 +1,78 @@
 """Finds the time that a sentence names."""
 
-import re
-from datetime import datetime, time, timedelta
-
 from msgspec import Struct
 
-from core.readings import Assumption, Circumstances, When
+from core.readings import Circumstances, When
+from intents.times.mentions import choose, gather
+from intents.times.pieces import Link, Piece, pieces_of, read_tokens
+from intents.times.recurrence import resolve_repeat
+from intents.times.resolve import resolve
+from intents.times.tokens import may_name_a_time
+from intents.times.values import Relation, Viewpoint
 
-_DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_TIME = re.compile(
-    rf"(?:\b(?:on |by )?(?P<every>every )?(?P<day>today|tomorrow|day|{'|'.join(_DAYS)})\b ?)?"
-    r"(?:\b(?:at|by) (?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>am|pm)?"
-    r"|\bin (?P<minutes>\d+) minutes?)?",
-    re.I,
-)
+Spans = tuple[tuple[int, int], ...]
 
 
 class Found(Struct, frozen=True):
     when: When
-    spans: tuple[tuple[int, int], ...]
+    spans: Spans
+    """Where the time words are in the text, with their "at", "by" or "tak"."""
 
 
 def find_time(text: str, circumstances: Circumstances, past: bool = False) -> Found | None:
-    found = next((each for each in _TIME.finditer(text) if each[0].strip()), None)
-    if not found:
+    """`past` is the sentence's tense, which decides "kal" and weekdays."""
+    if not may_name_a_time(text):
         return None
-    now, spans = circumstances.now, (found.span(),)
-    if found["minutes"]:
-        due = now + timedelta(minutes=int(found["minutes"]))
-        return Found(When(start=due, due=due), spans)
-    day = (found["day"] or "today").lower()
-    ahead = (_DAYS.index(day) - now.weekday()) % 7 if day in _DAYS else int(day == "tomorrow")
-    hour = int(found["hour"] or 18)
-    if hour < 12 and (found["half"] == "pm" or (not found["half"] and hour < 8)):
-        hour += 12
-    clock = time(hour % 24, int(found["minute"] or 0) % 60)
-    due = datetime.combine(now.date() + timedelta(days=ahead), clock, now.tzinfo)
-    if due <= now:
-        due += timedelta(days=7 if day in _DAYS else 1)
-    repeat = f"FREQ=WEEKLY;BYDAY={day[:2].upper()}" if day in _DAYS else "FREQ=DAILY"
-    when = When(
-        start=due,
-        due=due,
-        assumed=None if found["hour"] else Assumption.HOUR,
-        names_day=bool(found["day"]),
-        repeat=repeat if found["every"] else None,
-    )
-    return Found(when, spans)
+    now = circumstances.now
+    try:
+        return _find(text, Viewpoint(now, now.date(), past, circumstances.dates))
+    except (ValueError, OverflowError):  # "31 February", "in 9999 years"
+        return None
+
+
+def _find(text: str, view: Viewpoint) -> Found | None:
+    tokens = read_tokens(text, view)
+    pieces = pieces_of(tokens)
+    if not pieces:
+        return None
+    if _repeats(pieces):
+        spans = [
+            (pieces[i - 1].end if i and piece.link is not Link.APART else piece.start, piece.end)
+            for i, piece in enumerate(pieces)
+        ]
+        return Found(resolve_repeat(pieces, view), _merged(spans))
+    mentions = gather([piece for piece in pieces if piece.slot not in ("cycle", "count")], view)
+    is_absence = not view.past and any("absent" in token.tags for token in tokens)
+    mention = choose(mentions, is_absence)
+    if mention is None:
+        return None
+    spans = mention.spans + (mention.until.spans if mention.until else [])
+    return Found(resolve(mention, view), _merged(spans))
+
+
+def _repeats(pieces: list[Piece]) -> bool:
+    """Not in "tomorrow I'll ask why the lift stops every day", whose day stands by itself."""
+    if not any(p.slot == "cycle" and p.relation is not Relation.EXCEPT for p in pieces):
+        return False
+    for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+        alone = piece.link is Link.APART and not (
+            following and following.slot == "cycle" and following.link is not Link.APART
+        )
+        if (
+            alone
+            and not piece.relation
+            and piece.slot in ("days", "delay", "part_today")
+            and not getattr(piece.value, "recurs", None)
+        ):
+            return False
+    return True
+
+
+def _merged(spans: list[tuple[int, int]]) -> Spans:
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)

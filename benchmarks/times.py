@@ -1,0 +1,112 @@
+"""Scores the reading of times beside dateparser and, if it is installed, Recognizers-Text.
+
+    python -m benchmarks.times FOLDER [--part development|held-back] [--misses]
+
+FOLDER holds times.jsonl. An answer is right if its start is in any accepted interval.
+"""
+
+import argparse
+import hashlib
+import json
+import statistics
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+
+from core.readings import Circumstances
+from intents.reader import read
+from intents.times.find import find_time
+
+Parser = Callable[[str, datetime, str], datetime | None]
+
+
+def doorstep(text: str, now: datetime, language: str) -> datetime | None:
+    when = read(text, Circumstances(now=now.replace(tzinfo=UTC), dates="mdy"))[0].when
+    return when.start if when else None
+
+
+def grammar_alone(text: str, now: datetime, language: str) -> datetime | None:
+    found = find_time(text, Circumstances(now=now.replace(tzinfo=UTC), dates="mdy"))
+    return found.when.start if found else None
+
+
+def dateparser(text: str, now: datetime, language: str) -> datetime | None:
+    from dateparser import parse
+    from dateparser.search import search_dates
+
+    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "future", "DATE_ORDER": "MDY"}
+    if whole := parse(text, languages=[language], settings=settings):
+        return whole
+    found = search_dates(text, languages=[language], settings=settings)
+    return found[0][1] if found else None
+
+
+def recognizers_text(text: str, now: datetime, language: str) -> datetime | None:
+    """Its Python port has no Hindi. Of its readings, the first that is not over is taken."""
+    from recognizers_date_time import recognize_datetime
+
+    starts = []
+    for result in recognize_datetime(text, "en-us", reference=now)[:1]:
+        for value in (result.resolution or {}).get("values", []):
+            said = value.get("value") or value.get("start") or value.get("end") or ""
+            try:
+                dated = said if "-" in said else f"{now.date()} {said}"
+                starts.append(datetime.fromisoformat(dated))
+            except ValueError:  # a duration, or "not resolved"
+                continue
+    ahead = [start for start in starts if start >= now or start.date() == now.date()]
+    return next(iter(ahead or starts[-1:]), None)
+
+
+def part_of(text: str) -> str:
+    share = int(hashlib.sha256(text.encode()).hexdigest(), 16) % 100
+    return "development" if share < 60 else "held-back"
+
+
+def verdict(answer: datetime | None, accept: list[dict[str, str]]) -> str:
+    if answer is None:
+        return "none"
+    start = answer.replace(tzinfo=None).isoformat()
+    return "right" if any(each["start"] <= start < each["end"] for each in accept) else "wrong"
+
+
+def score(name: str, parser: Parser, rows: list[dict], misses: bool) -> None:
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    took = []
+    for row in rows:
+        began = time.process_time()
+        answer = parser(row["text"], datetime.fromisoformat(row["now"]), row["lang"])
+        took.append(time.process_time() - began)
+        result = verdict(answer, row["accept"])
+        for group in ("all", f"{row['source']} {row['lang']}"):
+            tallies[group][result] += 1
+        if misses and result != "right":
+            print(f"  {result}: {row['text']!r} gave {answer}, not {row['accept'][0]['start']}")
+    print(f"{name}: median {statistics.median(took) * 1e6:.0f} µs")
+    for group, tally in sorted(tallies.items()):
+        shares = (f"{tally[each] / tally.total():6.1%} {each}" for each in ("right", "wrong"))
+        print(f"  {group:20} {tally.total():4} rows", *shares)
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("folder", type=Path)
+    arguments.add_argument("--part", choices=["development", "held-back"], default="held-back")
+    arguments.add_argument("--misses", action="store_true", help="list Doorstep's; skip the peers")
+    options = arguments.parse_args()
+    lines = (options.folder / "times.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [row for row in map(json.loads, lines) if part_of(row["text"]) == options.part]
+    parsers: dict[str, Parser] = {"Doorstep": doorstep, "Doorstep's grammar alone": grammar_alone}
+    if not options.misses:
+        parsers["dateparser"] = dateparser
+        if find_spec("recognizers_date_time"):
+            parsers["Recognizers-Text"] = recognizers_text
+    for name, parser in parsers.items():
+        score(name, parser, rows, options.misses)
+
+
+if __name__ == "__main__":
+    main()

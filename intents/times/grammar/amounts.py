@@ -1,0 +1,105 @@
+"""Numbers and lengths of time: "twenty five", "saade teen", "an hour and a half"."""
+
+from intents.times.rules import Rules
+from intents.times.values import SECONDS, Length, Unit
+
+rule = Rules()
+
+
+@rule(
+    "word",
+    "label dot? dash? number|dotted|slashed > !meridiem|oclock|unit|date_word|suffix",
+    "hour word word? street",
+    "a < ordinal > word",
+    "at|from < digits dash digits > measure",
+)
+def not_a_time() -> bool:
+    """ "Flat 5", "Rs. 500", "5 Park Road"."""
+    return True
+
+
+@rule("ordinal", "tens dash? ordinal")
+def compound_ordinal(tens: int, ordinal: int) -> int | None:
+    return tens + ordinal if ordinal < 10 else None
+
+
+@rule("number minute monthday", "tens dash? ones")
+def compound_number(tens: int, ones: int) -> int:
+    return tens + ones
+
+
+@rule("ordinal nth", "monthday suffix")
+def ordinal_in_digits(monthday: int) -> int:
+    return monthday
+
+
+@rule("minute", "hour < oh ones")
+def minute_under_ten(ones: int) -> int:
+    return ones
+
+
+@rule("number odd_hour", "shift number", "shift > oclock|unit")
+def shifted(shift: float, number: float = 1) -> float:
+    """ "Saade saat" is 7.5 and "paune ek" 0.75."""
+    return number + shift
+
+
+@rule("fraction", "!hour|at|by < count=ones dash? fraction > of|a|unit")
+def several_quarters(count: int, fraction: float) -> float | None:
+    return count * fraction if count * fraction < 1 else None
+
+
+@rule("length", "slashed of? a? unit")
+def written_fraction(slashed: tuple[int, int], unit: Unit) -> Length | None:
+    top, bottom = slashed
+    if top < bottom and unit is Unit.HOUR and bottom in (2, 4):
+        return Length(top / bottom, unit)
+    return Length(bottom, unit) if bottom == top + 1 else None
+
+
+@rule(
+    "length",
+    "count=number and a? fraction unit",
+    "count=number|a unit and a? fraction",
+    "a? fraction dash? of? a? unit",
+)
+def with_fraction(unit: Unit, fraction: float, count: float = 0) -> Length:
+    return Length(count + fraction, unit)
+
+
+@rule("length", "least=number dash|or|to? number unit")
+def rough_length(least: float, number: float, unit: Unit) -> Length | None:
+    """ "2-3 days" and "do teen din" allow the longer."""
+    is_rough = least < number <= least * 2 + 1 and (unit is not Unit.MINUTE or number % 5 == 0)
+    return (
+        Length(number, unit) if is_rough and (unit is not Unit.MINUTE or least % 5 == 0) else None
+    )
+
+
+@rule(
+    "length",
+    "a? count=some of? unit",
+    "count=number dash|more? unit",
+    "count=a more unit",
+    "!times < count=a unit",
+    "in < count=number minute_mark",
+)
+def length(count: float, unit: Unit = Unit.MINUTE) -> Length | None:
+    """ "A quarter" is seldom three months."""
+    return None if (count, unit) == (1, Unit.QUARTER) else Length(float(count), unit)
+
+
+@rule("length", "length or number > stop")
+def or_longer(length: Length, number: float) -> Length | None:
+    """ "A day or two"."""
+    return Length(number, length.unit) if number == length.count + 1 else None
+
+
+@rule("length", "first=length and|comma? second=length")
+def summed(first: Length, second: Length) -> Length | None:
+    if first.unit in SECONDS and SECONDS.get(second.unit, 3600) < SECONDS[first.unit]:
+        scale = SECONDS[first.unit] / SECONDS[second.unit]
+        return Length(first.count * scale + second.count, second.unit)
+    if (first.unit, second.unit) == (Unit.WEEK, Unit.DAY):
+        return Length(first.count * 7 + second.count, Unit.DAY)
+    return None

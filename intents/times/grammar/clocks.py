@@ -1,0 +1,101 @@
+"""Clock times that say what they are: "5:30 pm", "quarter to four", "dedh baje"."""
+
+from intents.times.rules import Rules
+from intents.times.values import Clock, Length, MuddleError, Unit
+
+HOUR, HALF_DAY = 3600, 12 * 3600
+rule = Rules()
+
+
+def clock_of(said: float | Clock, minutes: float = 0) -> Clock:
+    """An hour, or a clock time, moved by some minutes."""
+    if not isinstance(said, Clock):
+        said = Clock(round(said * HOUR), settled=said == 0 or said >= 13)
+    seconds = said.seconds + round(minutes * 60)
+    if said.settled:
+        return Clock(seconds if seconds >= 0 else seconds + 2 * HALF_DAY, settled=True)
+    return Clock(seconds % HALF_DAY, settled=False)
+
+
+@rule(
+    "clock",
+    "hour struck minute=minute|ones|length",
+    "!month|dash < hour minute > meridiem|oclock",
+    "at|by|about|days|day|weekday|part < hour minute > stop",
+    "!month < hour=spelled minute=minute > stop",
+    "hour oclock minute=minute > stop",
+)
+def hour_and_minute(hour: float, minute: int | Length) -> Clock | None:
+    if hour > 24 or hour != int(hour):
+        return None
+    if isinstance(minute, Length):
+        return clock_of(hour, minute.count) if minute.unit is Unit.MINUTE else None
+    return clock_of(hour, minute)
+
+
+@rule("clock", "hhmm > meridiem|oclock|roughly", "at|by|part < hhmm > bound|day|weekday|on")
+def run_together(hhmm: int) -> Clock | None:
+    """ "530 pm". A round hundred after a bare "at" is more often a price or a flat."""
+    return clock_of(hhmm // 100, hhmm % 100) if hhmm % 5 == 0 else None
+
+
+@rule("clock", "at|by < length")
+def military(length: Length) -> Clock | None:
+    """ "At 1800 hrs"."""
+    hour, minute = divmod(int(length.count), 100)
+    fits = length.unit is Unit.HOUR and 1 <= hour < 24 and minute < 60
+    return Clock(hour * HOUR + minute * 60, settled=True) if fits else None
+
+
+@rule(
+    "clock",
+    "said=hour|odd_hour|dotted|clock oclock",
+    "said=hour|dotted > meridiem|zone",
+    "said=hour|dotted|clock dash? roughly",
+    "said=clock unit",
+)
+def oclock(said: float | Clock, unit: Unit = Unit.HOUR) -> Clock | None:
+    return clock_of(said) if unit is Unit.HOUR else None
+
+
+@rule("clock", "clock meridiem", "clock meridiem=meridiem_letter > stop")
+def am_or_pm(clock: Clock, meridiem: int) -> Clock:
+    if clock.seconds >= 13 * HOUR and not meridiem:
+        raise MuddleError
+    return Clock(clock.seconds % HALF_DAY + meridiem * HOUR, settled=True)
+
+
+@rule("clock", "said=hour clock")
+def twelve_noon(said: int, clock: Clock) -> Clock | None:
+    return clock if said == 12 and clock.settled and clock.seconds % HALF_DAY == 0 else None
+
+
+def _minutes(amount: float | Length) -> float | None:
+    if isinstance(amount, Length):
+        return amount.count if amount.unit is Unit.MINUTE and amount.count < 60 else None
+    return amount * 60 if amount < 1 else amount if amount < 31 else None
+
+
+@rule(
+    "clock",
+    "a? amount=fraction|length|number past|after said=clock",
+    "a? amount=fraction|length|number past said=hour > uncounted",
+    "a? amount=fraction|length|spelled after said=hour > stop",
+    "amount=half said=hour > stop",
+)
+def minutes_past(amount: float | Length, said: float | Clock) -> Clock | None:
+    minutes = _minutes(0.5 if amount is True else amount)
+    return clock_of(said, minutes) if minutes else None
+
+
+@rule(
+    "clock",
+    "a? amount=fraction|length to|before|until|of said=clock",
+    "a? amount=fraction|length to|before|until|of said=hour > stop",
+    "at|by < amount=number to said=clock|hour > stop",
+    "!from|between < amount=spelled to said=clock|hour > stop",
+    "said=hour to_strike amount=length",
+)
+def minutes_to(amount: float | Length, said: float | Clock) -> Clock | None:
+    minutes = _minutes(amount)
+    return clock_of(said, -minutes) if minutes and minutes % 5 == 0 else None

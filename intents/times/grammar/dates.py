@@ -1,0 +1,138 @@
+"""Calendar dates: "5 March", "3/4", "the 5th", "Friday the 13th", "13 to 15 July"."""
+
+from datetime import date
+
+from intents.times.almanac import add_months, nearest_date, one_day, period
+from intents.times.rules import Rules
+from intents.times.values import Days, MuddleError, Unit, Viewpoint, Weekdays
+
+rule = Rules()
+
+
+def _dated(view: Viewpoint, day: int, month: int | None, year: int | None = None) -> Days:
+    if year and month:
+        return one_day(date(year + 2000 if year < 100 else year, month, day))
+    return one_day(nearest_date(view, day, month), Unit.YEAR if month else Unit.MONTH)
+
+
+@rule("ordinal nth monthdate", "n=monthday|ordinal date_word", "date_word n=monthday > stop")
+def day_of_month(n: int) -> int:
+    return n
+
+
+@rule("month", "month dot > monthday|ordinal|year")
+def abbreviated(month: int) -> int:
+    return month
+
+
+@rule("days", "first=monthday|ordinal to|until|and the? last=monthday|ordinal of? month year?",
+      "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma year",
+      "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal > stop",
+      "first=monthday|ordinal to|until last=monthdate")  # fmt: skip
+def run_of_dates(
+    view: Viewpoint, first: int, last: int, month: int | None = None, year: int | None = None
+) -> Days | None:
+    if first >= last:
+        return None
+    end = _dated(view, last, month, year).first
+    return Days(end.replace(day=first), end)
+
+
+@rule(
+    "days date",
+    "year dash|slash? month dash|slash? day=monthday",
+    "month dash|slash year dash|slash day=monthday",
+    "day=monthday dash|slash year dash|slash month",
+    "day=monthday dash|slash month dash|slash year=minute",
+    "day=monthday|ordinal of|dash|slash|dot? month comma|of|dash|slash? year",
+    "month dash|slash|the? day=monthday|ordinal comma|of|dash|slash? year",
+    "day=ordinal period? of month",
+    "day=nth month",
+    "on|by|from|until|before|after|to < day=monthday|ordinal month",
+    "day=monthday|ordinal of|dash|slash? month=sure_month",
+    "day=monthday of|dash|slash? month > stop",
+    "month dash|slash|the|_of? day=monthday|nth > uncounted",
+    "month dash|slash|the|_of? day=ordinal > !word|measure|period|weekday",
+    "month day=monthday > hour",
+)
+def named_date(
+    view: Viewpoint, day: int, month: int, year: int | None = None, period: Unit = Unit.DAY
+) -> Days | None:
+    return _dated(view, day, month, year) if period is Unit.DAY else None
+
+
+def _numeric(view: Viewpoint, numbers: tuple[int, ...]) -> Days | None:
+    if numbers[0] > 1900 and len(numbers) == 3:
+        return _dated(view, numbers[2], numbers[1], numbers[0])
+    day, month = numbers[:2] if view.dates == "dmy" else numbers[1::-1]
+    if month > 12:
+        day, month = month, day
+    fits = 1 <= month <= 12 and 1 <= day <= 31
+    return _dated(view, day, month, *numbers[2:]) if fits else None
+
+
+@rule(
+    "days date",
+    "numbers=full_date",
+    "numbers=slashed comma? year",
+    "on|by|from|until|before|after|weekday < numbers=slashed > uncounted",
+    "on < numbers=dot_date > stop",
+)
+def numeric_date(view: Viewpoint, numbers: tuple[int, ...], year: int | None = None) -> Days | None:
+    return _numeric(view, (*numbers, year) if year else numbers)
+
+
+@rule("days date", "slashed > stop")
+def unlike_a_fraction(view: Viewpoint, slashed: tuple[int, int]) -> Days | None:
+    top, bottom = slashed
+    return None if top <= bottom and bottom in (2, 3, 4, 5, 10) else _numeric(view, slashed)
+
+
+@rule("days date weak", "slashed > stop")
+def like_a_fraction(view: Viewpoint, slashed: tuple[int, int]) -> Days | None:
+    return _numeric(view, slashed)
+
+
+@rule("days date", "on|by < one=monthday dash other=monthday > stop",
+      "bound < one=monthday dash other=monthday > bound")  # fmt: skip
+def dashed_date(view: Viewpoint, one: int, other: int) -> Days | None:
+    """Only where it cannot be two hours."""
+    return _numeric(view, (one, other)) if min(one, other) <= 12 < max(one, other) else None
+
+
+@rule("days date", "which? weekday dot? comma? the? date", "date comma? weekday")
+def weekday_beside_date(date: Days) -> Days:
+    return date
+
+
+@rule(
+    "days date",
+    "which? weekday comma? the? day=ordinal > stop",
+    "weekday the day=monthday > stop",
+    "day=nth comma weekday",
+)
+def weekday_and_day(view: Viewpoint, weekday: Weekdays, day: int) -> Days:
+    nearest = nearest_date(view, day)
+    if nearest.weekday() == weekday[0]:
+        return one_day(nearest)
+    if (nearest.weekday() - weekday[0]) % 7 not in (1, 6):  # one day out is a slip of the pen
+        for ahead in range(1, 13):
+            later = add_months(nearest, -ahead if view.past else ahead)
+            if (later.day, later.weekday()) == (day, weekday[0]):
+                return Days(later, later, later)
+    raise MuddleError
+
+
+@rule(
+    "days date",
+    "weekday day=monthday > bound|at|comma|clock|part|trailing|from",
+    "day=monthday weekday",
+)
+def weekday_and_number(view: Viewpoint, weekday: Weekdays, day: int) -> Days | None:
+    """Up to 12 it is an hour."""
+    return weekday_and_day(view, weekday, day) if day > 12 else None
+
+
+@rule("days", "month comma|of|dash|slash? year", "year dash|slash|comma? month")
+def month_of_year(month: int, year: int) -> Days:
+    return period(date(year, month, 1), Unit.MONTH)

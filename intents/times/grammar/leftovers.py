@@ -1,0 +1,135 @@
+"""Words that are times only in the right company: "at 5", "the 5th", "before lunch"."""
+
+from intents.times.almanac import nearest_date, one_day
+from intents.times.grammar.clocks import clock_of
+from intents.times.hours import seconds_of
+from intents.times.rules import Rules
+from intents.times.values import DAY, Clock, Days, Edge, Part, Unit, Viewpoint
+
+_EDGES_OF_PARTS = {
+    (Edge.START, Part.MORNING): Part.EARLY_MORNING,
+    (Edge.START, Part.AFTERNOON): Part.EARLY_AFTERNOON,
+    (Edge.START, Part.EVENING): Part.EARLY_EVENING,
+    (Edge.MIDDLE, Part.MORNING): Part.LATE_MORNING,
+    (Edge.LATER, Part.MORNING): Part.LATE_MORNING,
+    (Edge.LATER, Part.AFTERNOON): Part.LATE_AFTERNOON,
+    (Edge.LATER, Part.EVENING): Part.LATE_EVENING,
+    (Edge.LATER, Part.NIGHT): Part.LATE_NIGHT,
+}
+_AFTER_MEALS = {
+    Part.BREAKFAST: Part.AFTER_BREAKFAST,
+    Part.LUNCH: Part.AFTER_LUNCH,
+    Part.DINNER: Part.AFTER_DINNER,
+}
+_LAST_SECOND = Clock(24 * 3600 - 1, settled=True)
+rule = Rules()
+
+
+@rule(
+    "days",
+    "day=monthdate",
+    "by|before|until < the? day=nth > uncounted",
+    "on|by|before|until|from|after|to|for|between|and|except < the? day=nth > stop",
+    "on|by|before|until < the day=ordinal > stop",
+    "on < the day=monthday > stop",
+    "the day=nth > stop",
+    "day=nth > trailing|at|to|clock|part",
+    "bound < the? day=nth > bound",
+    "bound < the day=ordinal > bound",
+)
+def day_of_month(view: Viewpoint, day: int) -> Days:
+    return one_day(nearest_date(view, day), Unit.MONTH)
+
+
+@rule("part", "after meal", "meal _after")
+def after_a_meal(meal: Part) -> Part | None:
+    return _AFTER_MEALS.get(meal)
+
+
+@rule(
+    "part",
+    "meal time_word",
+    "at|by|before|during|about|until < meal",
+    "meal > _before|_by",
+    "days|weekday < meal > bound",
+)
+def mealtime(meal: Part) -> Part:
+    return meal
+
+
+@rule("days bare", "which > part")
+def which_part(view: Viewpoint, which: int) -> Days:
+    """ "This evening", "last night"."""
+    return one_day(view.today + DAY * which)
+
+
+@rule("part", "edge dash|in? the? part", "edge at part", "edge days|weekday < part")
+def edge_of_part(edge: Edge, part: Part) -> Part:
+    return _EDGES_OF_PARTS.get((edge, part), part)
+
+
+@rule("part_today", "edge part_today")
+def edge_of_tonight(edge: Edge, part_today: Part) -> Part:
+    return edge_of_part(edge, part_today)
+
+
+@rule("clock", "edge of the? > days|weekday", "days|weekday < _of edge")
+def end_of_a_day(edge: Edge) -> Clock | None:
+    return _LAST_SECOND if edge is Edge.END else None
+
+
+@rule("days", "edge days > part")
+def day_between_edge_and_part(days: Days) -> Days:
+    """The part has taken the "early" of "early tomorrow morning"; the word itself goes here."""
+    return days
+
+
+@rule("part", "edge in|on? the? > days|weekday !part")
+def early_or_late(edge: Edge) -> Part | None:
+    """ "Later today", "early tomorrow"."""
+    return {Edge.START: Part.MORNING, Edge.LATER: Part.LATER_ON}.get(edge)
+
+
+@rule("part", "period > _in")
+def by_day(period: Unit) -> Part | None:
+    """ "Din mein"."""
+    return Part.DAYTIME if period is Unit.DAY else None
+
+
+@rule("clock", "same_time > days|weekday|on", "days|weekday < same_time")
+def same_time(view: Viewpoint) -> Clock:
+    return Clock(seconds_of(view.now), settled=True)
+
+
+@rule(
+    "clock",
+    "at|by about? < said=plain_hour|dotted > uncounted",
+    "at|by|before|after|until|about|make_it < said=hour|odd_hour|dotted > stop",
+    "from|between < said=hour|dotted > to|until|and clock|dotted",
+    "from|between < said=hour|dotted > to|until|and hour stop",
+    "days|weekday|cycle|part comma|_on|_in|colon? < said=hour|dotted > to|until hour|dotted stop",
+    "said=hour|dotted > to|until|or part? clock",
+    "said=hour > to|and? hour _between",
+    "dash hour|dotted|clock comma|and < said=hour|dotted > dash hour|dotted",
+    "said=plain_hour > to|dash hour on? days|weekday|part|part_today",
+    "days|weekday|cycle|part|part_today _on|_in|for|from? < said=plain_hour|odd_hour|dotted > stop",
+    "part|part_today < said=spelled > bound|trailing",
+    "said=hour|dotted > in the part",
+    "said=plain_hour|dotted > at|this part",
+    "said=plain_hour|odd_hour|dotted > _by|_before|_after",
+    "bound|for < said=plain_hour|dotted > days|weekday|part_today",
+    "said=dotted > days|weekday|part_today",
+    "bound < said=dotted|odd_hour > bound",
+    "bound < said=plain_hour > to hour bound",
+)
+def bare_hour(said: float | Clock) -> Clock:
+    return clock_of(said)
+
+
+@rule(
+    "clock",
+    "clock to|until|and|or part? < said=hour|dotted > stop",
+    "clock < said=hour > _between",
+)
+def further_hour(said: float | Clock) -> Clock:
+    return clock_of(said)
