@@ -4,11 +4,12 @@ from msgspec import Struct
 
 from core.readings import Circumstances, When
 from intents.times.mentions import choose, gather
-from intents.times.pieces import Link, Piece, pieces_of, read_tokens
+from intents.times.pieces import Link, pieces_of, read_tokens
 from intents.times.recurrence import resolve_repeat
 from intents.times.resolve import resolve
+from intents.times.terms import terms_of
 from intents.times.tokens import may_name_a_time
-from intents.times.values import Relation, Viewpoint
+from intents.times.values import Viewpoint
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -35,37 +36,18 @@ def _find(text: str, view: Viewpoint) -> Found | None:
     pieces = pieces_of(tokens)
     if not pieces:
         return None
-    if _repeats(pieces):
+    if terms := terms_of(pieces, view):
         spans = [
             (pieces[i - 1].end if i and piece.link is not Link.APART else piece.start, piece.end)
             for i, piece in enumerate(pieces)
         ]
-        return Found(resolve_repeat(pieces, view), _merged(spans))
+        return Found(resolve_repeat(terms, view), _merged(spans))
     mentions = gather([piece for piece in pieces if piece.slot not in ("cycle", "count")], view)
-    is_absence = not view.past and any("absent" in token.tags for token in tokens)
-    mention = choose(mentions, is_absence)
+    mention = choose(mentions, tokens, view)
     if mention is None:
         return None
     spans = mention.spans + (mention.until.spans if mention.until else [])
     return Found(resolve(mention, view), _merged(spans))
-
-
-def _repeats(pieces: list[Piece]) -> bool:
-    """Not in "tomorrow I'll ask why the lift stops every day", whose day stands by itself."""
-    if not any(p.slot == "cycle" and p.relation is not Relation.EXCEPT for p in pieces):
-        return False
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
-        alone = piece.link is Link.APART and not (
-            following and following.slot == "cycle" and following.link is not Link.APART
-        )
-        if (
-            alone
-            and not piece.relation
-            and piece.slot in ("days", "delay", "part_today")
-            and not getattr(piece.value, "recurs", None)
-        ):
-            return False
-    return True
 
 
 def _merged(spans: list[tuple[int, int]]) -> Spans:

@@ -1,6 +1,7 @@
 """Settles am or pm as a person would, and puts wall times on the real clock."""
 
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
 
 from intents.times.values import DAY, Clock, Part, Viewpoint
 
@@ -8,11 +9,10 @@ HOUR, NOON, MIDNIGHT = 3600, 12 * 3600, 24 * 3600
 DEFAULT_HOUR = 18 * HOUR
 
 
+@lru_cache(maxsize=4096)
 def on_the_wall(day: date, seconds: int, zone: tzinfo | None) -> datetime:
     """A time that the clocks skip lands as far after the gap's start as it would have been."""
-    moment = datetime(day.year, day.month, day.day, tzinfo=zone)
-    if seconds:
-        moment += timedelta(0, seconds)
+    moment = datetime(day.year, day.month, day.day, tzinfo=zone) + timedelta(0, seconds)
     return moment.astimezone(UTC).astimezone(zone)
 
 

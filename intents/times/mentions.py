@@ -1,9 +1,11 @@
 """Puts pieces together into whole mentions of a time, and picks the one that is meant."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from intents.times.almanac import nearest_weekday, on_or_after, one_day
 from intents.times.pieces import PLAIN, Link, Piece
+from intents.times.rules import Token
 from intents.times.values import Clock, Days, Length, Part, Relation, Unit, Viewpoint, Weekdays
 
 _DEADLINES = (Relation.BY, Relation.BEFORE)
@@ -16,6 +18,7 @@ class Mention(Struct, gc=False):
     clock: Clock | None = None
     delay: Length | None = None
     length: Length | None = None
+    notice: Length | None = None
     zone: str | None = None
     now: bool = False
     relation: Relation | None = None
@@ -41,6 +44,7 @@ class Mention(Struct, gc=False):
         self.part = self.part or other.part
         self.clock = self.clock or other.clock
         self.length = self.length or other.length
+        self.notice = self.notice or other.notice
         self.zone = self.zone or other.zone
         self.until = self.until or other.until
         self.relation = other.relation or self.relation
@@ -106,19 +110,27 @@ def _join(last: Mention, new: Mention, piece: Piece) -> bool:
     return True
 
 
-def choose(mentions: list[Mention], is_absence: bool) -> Mention | None:
+def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Mention | None:
     """The mention that gives the deadline, with what other mentions add to it."""
     timed = [m for m in mentions if m.days or m.has_hour or m.delay or m.now]
     if not timed:
-        lengths = (m for m in mentions if m.length and is_absence)
-        return next(lengths, None)
-    best = timed[0] if len(timed) == 1 else min(timed, key=_rank)
+        is_absence = not view.past and any("absent" in token.tags for token in tokens)
+        return next((m for m in mentions if m.length and is_absence), None)
+    best = timed[0] if len(timed) == 1 else min(timed, key=lambda each: _rank(each, view))
+    if best.until and any("moved" in token.tags for token in tokens):  # "moved from 5 to 6"
+        days = best.until.days or best.days
+        best = replace(best.until, days=days, spans=best.spans + best.until.spans, relation=None)
+        timed = [best]
     for other in timed:
         if other is not best and not other.aside and not best.aside and best.fits(other):
             best.take(other)
+    best.notice = next((m.notice for m in mentions if m.notice), None)
     return best
 
 
-def _rank(mention: Mention) -> tuple[bool, ...]:
+def _rank(mention: Mention, view: Viewpoint) -> tuple[bool, ...]:
     vague = mention.days is not None and mention.days.first != mention.days.last
-    return mention.now, mention.aside, mention.relation not in _DEADLINES, vague
+    gone = (mention.days is not None and mention.days.last < view.today) or (
+        mention.delay is not None and mention.delay.count < 0
+    )
+    return mention.now, gone != view.past, mention.aside, mention.relation not in _DEADLINES, vague

@@ -12,7 +12,7 @@ from intents.times.values import Relation, Viewpoint
 
 SLOTS = frozenset({
     "days", "weekday", "clock", "part", "part_today", "delay", "length", "now", "cycle", "count",
-    "zone",
+    "zone", "notice",
 })  # fmt: skip
 _LOOSE_SLOTS = SLOTS | {"whenever"}
 PLAIN = (Relation.AT, Relation.ON, Relation.IN)

@@ -1,27 +1,23 @@
 """Writes a repeat as an RFC 5545 rule, and finds its first occurrence."""
 
+from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from core.readings import Assumption, When
 from intents.times import hours
 from intents.times.almanac import add, add_months
 from intents.times.hours import DEFAULT_HOUR, HOUR, MIDNIGHT, on_the_wall
-from intents.times.mentions import days_of
-from intents.times.pieces import Link, Piece
+from intents.times.terms import Terms
 from intents.times.values import (
     DAY,
     SECONDS,
-    Clock,
     Cycle,
-    Days,
     Length,
     MuddleError,
     Part,
-    Relation,
     Unit,
     Viewpoint,
 )
@@ -35,120 +31,43 @@ _FREQUENCIES = {
     Unit.YEAR: "YEARLY",
 }
 _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
-_ENDINGS = (Relation.UNTIL, Relation.BY, Relation.BEFORE)
 _FURTHEST_START = 366 * 2
 
 
-class _Terms(Struct):
-    """All that the sentence says about its repeat."""
-
-    cycle: Cycle
-    first: date
-    clocks: list[Clock] = []
-    parts: list[Part] = []
-    days_off: set[int] = set()
-    skip: set[date] = set()
-    last: date | None = None
-    closes: Clock | None = None
-    length: Length | None = None
-    count: int | None = None
-    zone: str | None = None
-
-
-def resolve_repeat(pieces: list[Piece], view: Viewpoint) -> When:
-    terms = _Terms(
-        next(p.value for p in pieces if p.slot == "cycle" and p.relation is not Relation.EXCEPT),
-        view.today,
-    )
-    excepting = False
-    for piece in pieces:
-        listed = excepting and piece.link in (Link.AND, Link.OR, Link.BESIDE) and not piece.relation
-        excepting = piece.relation is Relation.EXCEPT or (
-            listed and piece.slot in ("days", "weekday", "cycle")
-        )
-        (_note_exception if excepting else _note)(terms, piece, view)
+def resolve_repeat(terms: Terms, view: Viewpoint) -> When:
     cycle = _without(terms.cycle, terms.days_off)
     times, assumed = _times(terms)
-    due = _first_occurrence(cycle, terms, times, view)
-    local = due.astimezone(view.now.tzinfo)
-    moved = (local.date() - due.date()).days
+    first = _first_occurrence(cycle, terms, times, view)
+    due = first.astimezone(view.now.tzinfo)
+    # Named in another zone, the time may fall on another weekday here.
+    moved = (due.date() - first.date()).days
     cycle = replace(cycle, weekdays=tuple((day + moved) % 7 for day in cycle.weekdays))
-    rule = _pattern(cycle)
-    if len(times) > 1 and not terms.zone:
-        rule += _several_times(times)
-    if terms.length and terms.length.unit not in SECONDS:
-        terms.last = add(due.date(), terms.length) - DAY
-    end = on_the_wall(terms.last, MIDNIGHT - 1, due.tzinfo) if terms.last else None
-    if terms.length and terms.length.unit in SECONDS and cycle.unit in SECONDS:
-        end = hours.after(view.now, terms.length.count * SECONDS[terms.length.unit])
-    if terms.closes and cycle.unit in SECONDS:
-        end = on_the_wall(
-            terms.last or due.date(), hours.closing(hours.seconds_of(due), terms.closes), due.tzinfo
-        )
-    if end and end < due:
-        raise MuddleError
-    if end:
+    offset = hours.seconds_of(due) - hours.seconds_of(first) if terms.zone else 0
+    rule = (
+        _several_times(cycle, [(t + offset) % MIDNIGHT for t in times])
+        if len(times) > 1
+        else _pattern(cycle)
+    )
+    if end := _end(terms, first, view):
+        if end < first:
+            raise MuddleError
         rule.append(f"UNTIL={end.astimezone(UTC):%Y%m%dT%H%M%SZ}")
     elif terms.count:
         rule.append(f"COUNT={terms.count}")
-    return When(
-        start=local,
-        due=local,
-        assumed=assumed,
-        repeat=";".join(rule),
-        skip=tuple(sorted(terms.skip)),
-    )
+    skip = tuple(sorted(terms.skip))
+    return When(start=due, due=due, assumed=assumed, repeat=";".join(rule), skip=skip)
 
 
-def _note(terms: _Terms, piece: Piece, view: Viewpoint) -> None:
-    value, cycle = piece.value, terms.cycle
-    ends = piece.relation in _ENDINGS or piece.link is Link.TO
-    match piece.slot:
-        case "clock" if (piece.link in (Link.TO, Link.DASH) and terms.clocks) or (
-            ends and cycle.unit in SECONDS
-        ):
-            terms.closes = value
-        case "clock":
-            terms.clocks.append(value)
-        case "part" | "part_today":
-            terms.parts.append(value)
-        case "cycle" if value.weekdays and value is not cycle:
-            terms.cycle = replace(cycle, weekdays=cycle.weekdays + value.weekdays)
-        case "weekday" if (
-            piece.relation is not Relation.FROM
-            and not (ends and cycle.unit is not Unit.WEEK)
-            and not (ends and cycle.weekdays)
-        ):
-            terms.cycle = replace(cycle, weekdays=cycle.weekdays + value)
-        case "weekday" | "days":
-            _note_days(terms, value if piece.slot == "days" else days_of(value, view), piece, ends)
-        case "length" | "count" | "zone" if piece.link is not Link.APART or piece.relation:
-            setattr(terms, piece.slot, value)
-
-
-def _note_days(terms: _Terms, days: Days, piece: Piece, ends: bool) -> None:
-    cycle = terms.cycle
-    if cycle.unit is Unit.MONTH and days.recurs is Unit.MONTH and not cycle.nth:
-        terms.cycle = replace(cycle, nth=days.first.day)
-    elif ends and piece.relation is not Relation.FROM:
-        terms.last = days.first - DAY if piece.relation is Relation.BEFORE else days.last
-    else:
-        terms.first = max(
-            terms.first, days.last + DAY if piece.relation is Relation.AFTER else days.first
-        )
-        if days.first != days.last and piece.relation not in (Relation.FROM, Relation.AFTER):
-            terms.last = days.last
-
-
-def _note_exception(terms: _Terms, piece: Piece, view: Viewpoint) -> None:
-    value = piece.value
-    if piece.slot in ("weekday", "cycle"):
-        terms.days_off.update(value if piece.slot == "weekday" else value.weekdays)
-    elif piece.slot == "days" and value.recurs is Unit.WEEKEND:
-        terms.days_off.update((5, 6))
-    elif piece.slot == "days":
-        size = min((value.last - value.first).days + 1, 366)
-        terms.skip.update(value.first + DAY * step for step in range(size))
+def _end(terms: Terms, first: datetime, view: Viewpoint) -> datetime | None:
+    length, last = terms.length, terms.last
+    if length and length.unit not in SECONDS:
+        last = add(first.date(), length) - DAY
+    elif length and terms.cycle.unit in SECONDS:
+        return hours.after(view.now, length.count * SECONDS[length.unit])
+    if terms.closes and terms.cycle.unit in SECONDS:
+        seconds = hours.closing(hours.seconds_of(first), terms.closes)
+        return on_the_wall(last or first.date(), seconds, first.tzinfo)
+    return on_the_wall(last, MIDNIGHT - 1, first.tzinfo) if last else None
 
 
 def _without(cycle: Cycle, days_off: set[int]) -> Cycle:
@@ -159,7 +78,7 @@ def _without(cycle: Cycle, days_off: set[int]) -> Cycle:
     return replace(cycle, unit=unit, weekdays=tuple(weekdays))
 
 
-def _times(terms: _Terms) -> tuple[list[int], Assumption | None]:
+def _times(terms: Terms) -> tuple[list[int], Assumption | None]:
     clocks, parts = terms.clocks, terms.parts
     if clocks:
         if terms.closes and terms.closes.settled:
@@ -180,7 +99,7 @@ def _times(terms: _Terms) -> tuple[list[int], Assumption | None]:
     return [hour * HOUR for hour in terms.cycle.hours] or [DEFAULT_HOUR], Assumption.HOUR
 
 
-def _first_occurrence(cycle: Cycle, terms: _Terms, times: list[int], view: Viewpoint) -> datetime:
+def _first_occurrence(cycle: Cycle, terms: Terms, times: list[int], view: Viewpoint) -> datetime:
     now = view.now
     zone = ZoneInfo(terms.zone) if terms.zone else now.tzinfo
     if not times and terms.first == view.today:
@@ -218,15 +137,28 @@ def _pattern(cycle: Cycle) -> list[str]:
             "BYDAY=" + ",".join(f"{nth or ''}{_WEEKDAYS[d]}" for d in sorted(cycle.weekdays))
         )
     elif nth in (29, 30):  # a month too short for it uses its last day
-        rule += ["BYMONTHDAY=" + ",".join(map(str, range(28, nth + 1))), "BYSETPOS=-1"]
+        rule += [_listed("BYMONTHDAY", range(28, nth + 1)), "BYSETPOS=-1"]
     elif nth:
         rule.append(f"BYMONTHDAY={-1 if nth == 31 else nth}")
     return rule
 
 
-def _several_times(times: list[int]) -> list[str]:
-    """One rule crosses its hours with its minutes, so it cannot say 8:00 and 20:30."""
-    on_hours, minutes = sorted({t // HOUR for t in times}), {t % HOUR for t in times}
-    if len(minutes) > 1:
+def _several_times(cycle: Cycle, times: list[int]) -> list[str]:
+    """A rule crosses its hours with its minutes; BYSETPOS keeps the pairs that were named."""
+    pairs = sorted(divmod(seconds // 60, 60) for seconds in times)
+    on_hours, minutes = sorted({hour for hour, _ in pairs}), sorted({minute for _, minute in pairs})
+    if len(minutes) == 1:
+        return [*_pattern(cycle), _listed("BYHOUR", on_hours)]
+    if cycle.unit is Unit.WEEK and cycle.interval == 1 and cycle.weekdays:
+        cycle = replace(cycle, unit=Unit.DAY)
+    if cycle.unit is not Unit.DAY:
         raise MuddleError
-    return ["BYHOUR=" + ",".join(map(str, on_hours))]
+    places = [
+        on_hours.index(hour) * len(minutes) + minutes.index(minute) + 1 for hour, minute in pairs
+    ]
+    crossed = [_listed("BYHOUR", on_hours), _listed("BYMINUTE", minutes)]
+    return [*_pattern(cycle), *crossed, _listed("BYSETPOS", places)]
+
+
+def _listed(name: str, numbers: Iterable[int]) -> str:
+    return f"{name}={','.join(map(str, numbers))}"

@@ -46,6 +46,9 @@ def _resolve(mention: Mention, view: Viewpoint) -> When:
         end = _end_of(view.now, mention.length)
         return When(start=view.now, due=end, end=end)
     when = _single(mention, view)
+    if mention.notice and mention.clock:
+        moment = _end_of(when.due, Length(-mention.notice.count, mention.notice.unit))
+        return replace(when, start=moment, due=moment, end=None)
     if mention.length:
         return replace(when, end=_end_of(when.start, mention.length))
     return when
@@ -110,8 +113,9 @@ def _in_part(mention: Mention, part: Part, view: Viewpoint) -> When:
         over = part.due if part.end <= hours.NOON else part.end
         day = view.today + DAY * (hours.seconds_of(now) >= over)
     due, end = on_the_wall(day, seconds, now.tzinfo), on_the_wall(day, part.end, now.tzinfo)
-    if now < end and not view.past:
-        due = min(hours.still_ahead(due, now), end)
+    if day == view.today and not view.past:
+        due = hours.still_ahead(due, now)
+        due = min(due, end) if now < end else due
     return When(
         start=on_the_wall(day, part.start, now.tzinfo),
         due=due,

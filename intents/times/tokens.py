@@ -22,11 +22,12 @@ _WORD = re.compile(r"[a-z\u0900-\u0963]+")
 _DIGIT = re.compile(r"\d")
 _DIGITAL = re.compile(r"(\d\d?)([:.h])(\d\d)(?::(\d\d))?")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
+_MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])/(20\d\d)")
 _DECIMAL = re.compile(r"\d{1,3}\.\d{1,2}")
 # No time can be named without a digit or a word that has one of these tags.
 _TELLING = frozenset({
     "number", "ordinal", "unit", "weekday", "weekday_habit", "month", "day", "either_day", "part",
-    "meal", "part_today", "clock", "now", "frequency", "oclock", "edge_of_week", "edge_of_month",
+    "meal", "part_today", "clock", "now", "frequency", "oclock", "end_of",
 })  # fmt: skip
 _Entry = tuple[Tags, int]
 
@@ -107,6 +108,8 @@ def _figures(word: str) -> _Entry:
             settled = not 1 <= hour <= 12 or int(word[0]) == 0 or found[2] == "h"
             seconds = (hour if settled else hour % 12) * 3600 + minute * 60 + second
             tags["dotted" if found[2] == "." else "clock"] = Clock(seconds, settled)
+    if found := _MONTH_YEAR.fullmatch(word):
+        tags["month_year"] = int(found[1]), int(found[2])
     if _DECIMAL.fullmatch(word):
         tags["number"] = float(word)
     if found := _NUMERIC_DATE.fullmatch(word):

@@ -55,6 +55,7 @@ _VALUES: dict[str, Callable[[str], object]] = {
     "clock": lambda key: Clock(int(key) * 3600, settled=True),
     "edge": Edge,
     "frequency": Unit,
+    "end_of": Unit,
     "zone": str,
     "fraction": float,
     "shift": float,

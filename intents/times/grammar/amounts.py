@@ -11,6 +11,7 @@ rule = Rules()
     "label dot? dash? number|dotted|slashed > !meridiem|oclock|unit|date_word|suffix",
     "hour word word? street",
     "a < ordinal > word",
+    "counts < hour > at|in|which|part_today|day|weekday",
     "at|from < digits dash digits > measure",
 )
 def not_a_time() -> bool:

@@ -22,7 +22,7 @@ def clock_of(said: float | Clock, minutes: float = 0) -> Clock:
     "hour struck minute=minute|ones|length",
     "!month|dash < hour minute > meridiem|oclock",
     "at|by|about|days|day|weekday|part < hour minute > stop",
-    "!month < hour=spelled minute=minute > stop",
+    "!month < hour=spelled dash? minute=minute > stop",
     "hour oclock minute=minute > stop",
 )
 def hour_and_minute(hour: float, minute: int | Length) -> Clock | None:
@@ -33,10 +33,16 @@ def hour_and_minute(hour: float, minute: int | Length) -> Clock | None:
     return clock_of(hour, minute)
 
 
-@rule("clock", "hhmm > meridiem|oclock|roughly", "at|by|part < hhmm > bound|day|weekday|on")
+@rule("clock", "hhmm > meridiem|oclock|roughly", "at|by|about|part < hhmm > bound|day|weekday|on")
 def run_together(hhmm: int) -> Clock | None:
     """ "530 pm". A round hundred after a bare "at" is more often a price or a flat."""
     return clock_of(hhmm // 100, hhmm % 100) if hhmm % 5 == 0 else None
+
+
+@rule("clock", "at < length > stop")
+def in_hours(length: Length) -> Clock | None:
+    """ "At 15h"."""
+    return clock_of(length.count) if length.unit is Unit.HOUR and length.count <= 24 else None
 
 
 @rule("clock", "at|by < length")
@@ -51,6 +57,7 @@ def military(length: Length) -> Clock | None:
     "clock",
     "said=hour|odd_hour|dotted|clock oclock",
     "said=hour|dotted > meridiem|zone",
+    "from|to|at < said=plain_hour > meridiem_letter to|bound",
     "said=hour|dotted|clock dash? roughly",
     "said=clock unit",
 )
@@ -81,6 +88,7 @@ def _minutes(amount: float | Length) -> float | None:
     "a? amount=fraction|length|number past|after said=clock",
     "a? amount=fraction|length|number past said=hour > uncounted",
     "a? amount=fraction|length|spelled after said=hour > stop",
+    "bound|at < amount=minute after said=hour > stop",
     "amount=half said=hour > stop",
 )
 def minutes_past(amount: float | Length, said: float | Clock) -> Clock | None:
@@ -99,3 +107,10 @@ def minutes_past(amount: float | Length, said: float | Clock) -> Clock | None:
 def minutes_to(amount: float | Length, said: float | Clock) -> Clock | None:
     minutes = _minutes(amount)
     return clock_of(said, -minutes) if minutes and minutes % 5 == 0 else None
+
+
+@rule("clock", "!from|between|month|dash < amount=minute to said=clock > !dash")
+def too_many_for_an_hour(amount: int, said: Clock) -> Clock | None:
+    """ "20 to 5pm" is no range, though "10 to 5pm" is."""
+    is_on_the_hour = said.seconds % HOUR == 0 and said.seconds < amount * HOUR
+    return minutes_to(amount, said) if amount > 12 and is_on_the_hour else None

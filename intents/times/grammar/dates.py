@@ -38,13 +38,18 @@ def run_of_dates(
     return Days(end.replace(day=first), end)
 
 
+@rule("year", "monthday|ordinal of? month minute_mark? < number > bound|at|comma")
+def short_year(view: Viewpoint, number: float) -> int | None:
+    return 2000 + int(number) if 0 <= 2000 + number - view.today.year <= 3 else None
+
+
 @rule(
     "days date",
     "year dash|slash? month dash|slash? day=monthday",
     "month dash|slash year dash|slash day=monthday",
     "day=monthday dash|slash year dash|slash month",
     "day=monthday dash|slash month dash|slash year=minute",
-    "day=monthday|ordinal of|dash|slash|dot? month comma|of|dash|slash? year",
+    "day=monthday|ordinal of|dash|slash|dot? month comma|of|dash|slash|minute_mark? year",
     "month dash|slash|the? day=monthday|ordinal comma|of|dash|slash? year",
     "day=ordinal period? of month",
     "day=nth month",
@@ -136,3 +141,8 @@ def weekday_and_number(view: Viewpoint, weekday: Weekdays, day: int) -> Days | N
 @rule("days", "month comma|of|dash|slash? year", "year dash|slash|comma? month")
 def month_of_year(month: int, year: int) -> Days:
     return period(date(year, month, 1), Unit.MONTH)
+
+
+@rule("days", "month_year")
+def month_in_figures(month_year: tuple[int, int]) -> Days:
+    return month_of_year(*month_year)

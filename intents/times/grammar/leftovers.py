@@ -32,13 +32,21 @@ rule = Rules()
     "on|by|before|until|from|after|to|for|between|and|except < the? day=nth > stop",
     "on|by|before|until < the day=ordinal > stop",
     "on < the day=monthday > stop",
+    "on < day=monthday > bound",
+    "!dash < day=digits > _on",
     "the day=nth > stop",
     "day=nth > trailing|at|to|clock|part",
     "bound < the? day=nth > bound",
     "bound < the day=ordinal > bound",
 )
-def day_of_month(view: Viewpoint, day: int) -> Days:
-    return one_day(nearest_date(view, day), Unit.MONTH)
+def day_of_month(view: Viewpoint, day: int) -> Days | None:
+    return one_day(nearest_date(view, day), Unit.MONTH) if 1 <= day <= 31 else None
+
+
+@rule("days", "the day=ordinal > bound")
+def late_day_of_month(view: Viewpoint, day: int) -> Days | None:
+    """Sentences end in "the first" for many reasons, and in "the twentieth" for one."""
+    return day_of_month(view, day) if day > 10 else None
 
 
 @rule("part", "after meal", "meal _after")
@@ -115,7 +123,8 @@ def same_time(view: Viewpoint) -> Clock:
     "days|weekday|cycle|part|part_today _on|_in|for|from? < said=plain_hour|odd_hour|dotted > stop",
     "part|part_today < said=spelled > bound|trailing",
     "said=hour|dotted > in the part",
-    "said=plain_hour|dotted > at|this part",
+    "said=hour|dotted > at|days part",
+    "said=hour|dotted > part_today",
     "said=plain_hour|odd_hour|dotted > _by|_before|_after",
     "bound|for < said=plain_hour|dotted > days|weekday|part_today",
     "said=dotted > days|weekday|part_today",

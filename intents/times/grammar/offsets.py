@@ -39,7 +39,7 @@ def so_many_weekdays(view: Viewpoint, number: float, weekday: Weekdays | Cycle) 
 
 @rule(
     "delay",
-    "in|within the? which length",
+    "in|within? the? which length",
     "now _from length later|_after|_in?",
     "in|within|after about? length from now",
     "in|within|after about? length time_word?",
@@ -52,10 +52,10 @@ def delay(length: Length, which: int = 1) -> Length | None:
     return length if which > 0 else None
 
 
-@rule("delay", "in|within < number=minute|ones > bound")
+@rule("delay", "in|within < number=minute|hour > bound")
 def bare_minutes(number: float) -> Length | None:
     """ "Back in 10"."""
-    return Length(number, Unit.MINUTE) if number % 5 == 0 else None
+    return Length(number, Unit.MINUTE) if number and number % 5 == 0 else None
 
 
 @rule("delay", "in|within the|a? which? unit", "unit _within")
@@ -66,6 +66,12 @@ def within_the_hour(unit: Unit, which: int = 1) -> Length | None:
 @rule("delay", "within the? unit", "unit whole _in|_within")
 def within_one(unit: Unit) -> Length:
     return Length(1, unit)
+
+
+@rule("notice", "length before > the|owner|word", "_from < length ago")
+def notice(length: Length) -> Length | None:
+    """ "An hour before the meeting at 5"."""
+    return length if length.unit in SECONDS else None
 
 
 @rule("delay", "length ago")

@@ -29,6 +29,12 @@ def named_day(view: Viewpoint, day: int) -> Days:
     return one_day(view.today + DAY * day)
 
 
+@rule("days bare", "!of|every < the? period after > bound|at|clock|part|comma")
+def day_after(view: Viewpoint, period: Unit) -> Days | None:
+    """Short for "the day after tomorrow"."""
+    return named_day(view, 2) if period is Unit.DAY else None
+
+
 @rule("days bare", "either_day")
 def day_by_tense(view: Viewpoint, either_day: int) -> Days:
     return named_day(view, -either_day if view.past else either_day)
@@ -49,7 +55,7 @@ def so_many_ahead(
     )
 
 
-@rule("days", "in|within|for|during? the? which length > !of", "the? number which unit")
+@rule("days", "in|within|for|during? the? which length > !of", "the number which unit")
 def the_next_few(
     view: Viewpoint,
     which: int,
@@ -126,6 +132,7 @@ def period_around(
     "nth=ordinal? final what=period|weekday|length of|in the? days",
     "nth=ordinal what=period|weekday|length of|in the? days",
     "days _of|comma? nth=ordinal what=period|weekday",
+    "days _before what=period|weekday",
     "days _of final what=period|weekday|date_word",
 )
 def nth_within(
@@ -208,7 +215,7 @@ def edge_of(view: Viewpoint, edge: Edge, days: Days) -> Days | None:
         case Edge.END:
             return Days(days.due or last, last, days.due or last)
         case Edge.LATER:
-            return Days(min(last, max(view.today, first + DAY * (size // 2))), last, days.due)
+            return Days(min(last, max(view.today, first + DAY * (size * 2 // 3))), last, days.due)
     return Days(max(view.today, first), last, days.due)
 
 
@@ -233,11 +240,7 @@ def counted_from(
     return one_day(on_or_after(days.last + DAY, weekday[0]) + WEEK * (nth - 1))
 
 
-@rule("days", "edge_of_month")
-def month_end(view: Viewpoint) -> Days | None:
-    return edge_of(view, Edge.END, almanac.period(view.today, Unit.MONTH))
-
-
-@rule("days", "edge_of_week")
-def week_end(view: Viewpoint) -> Days | None:
-    return edge_of(view, Edge.END, almanac.period(view.today, Unit.WEEK))
+@rule("days", "end_of")
+def end_of_this(view: Viewpoint, end_of: Unit) -> Days | None:
+    """ "EOM"."""
+    return edge_of(view, Edge.END, almanac.period(view.today, end_of))

@@ -56,8 +56,13 @@ def nth_in_month(nth: int, weekday: Weekdays = ()) -> Cycle | None:
     return Cycle(Unit.MONTH, 1, weekday, nth) if nth <= (5 if weekday else 31) else None
 
 
-@rule("cycle", "edge of monthly", "monthly _of? edge", "every edge=edge_of_month")
-def edge_of_month(edge: Edge | bool) -> Cycle:
+@rule("cycle", "every end_of")
+def every_month_end(end_of: Unit) -> Cycle | None:
+    return Cycle(Unit.MONTH, nth=-1) if end_of is Unit.MONTH else None
+
+
+@rule("cycle", "edge of monthly", "monthly _of? edge")
+def edge_of_month(edge: Edge) -> Cycle:
     return Cycle(Unit.MONTH, nth=1 if edge is Edge.START else 15 if edge is Edge.MIDDLE else -1)
 
 

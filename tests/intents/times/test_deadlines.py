@@ -115,6 +115,20 @@ mid April | 15/4 18:00
 last Friday of this month | 26/3 18:00
 between 4 and 6 tomorrow | 2/3 18:00
 tomorrow from 2 to 4 | 2/3 14:00
+I was away yesterday, will pay tomorrow | 2/3 18:00
+on weekends the lift is slow, I'll call them on Tuesday | 2/3 18:00
+meeting moved from Tuesday to Thursday | 4/3 18:00
+remind me an hour before the meeting at 5 | 1/3 16:00
+take 2 at night | 1/3 21:00
+I'll come day after | 3/3 18:00
+tomorrow in the first half | 2/3 09:00
+eight tonight | 1/3 20:00
+ten-thirty am | 2/3 10:30
+20 to 5pm | 1/3 16:40
+Thursday from 9a to 11a | 4/3 09:00
+14th April 27 | 14/4 18:00
+20 next month | 20/4 18:00
+by EOY | 31/12 18:00
 9am EST tomorrow | 2/3 19:30
 at 6pm UK time | 1/3 23:30
 """
@@ -169,6 +183,10 @@ kal ki meeting ka agenda aaj raat bhej dunga | 1/3 21:00
 kal ka kaam 5 baje se pehle | 1/3 17:00
 lunch ke baad kal | 2/3 15:00
 kal din mein 2 baje | 2/3 14:00
+15 min mai aata hu | 1/3 15:15
+15 ko de dunga | 15/3 18:00
+april ke pehle hafte mein | 9/4 18:00
+kal office ke baad | 2/3 19:00
 kal evening me | 2/3 19:00
 कल शाम ६ बजे दे दूँगा | 2/3 18:00
 परसों सुबह साढ़े सात बजे | 3/3 07:30

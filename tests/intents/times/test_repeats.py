@@ -21,6 +21,11 @@ NOT_SUNDAY = f"{WORKING_DAYS},SA"
         ("every 3 days from tomorrow", "FREQ=DAILY;INTERVAL=3", "03-02 18:00"),
         ("every 2 hours", "FREQ=HOURLY;INTERVAL=2", "03-01 17:00"),
         ("every day at 8am and 8pm", "FREQ=DAILY;BYHOUR=8,20", "03-01 20:00"),
+        (
+            "daily at 8am and 8:30pm",
+            "FREQ=DAILY;BYHOUR=8,20;BYMINUTE=0,30;BYSETPOS=1,4",
+            "03-01 20:30",
+        ),
         ("twice a day", "FREQ=DAILY;BYHOUR=9,21", "03-01 21:00"),
         ("every Monday", "FREQ=WEEKLY;BYDAY=MO", "03-01 18:00"),
         ("every Monday at 8am", "FREQ=WEEKLY;BYDAY=MO", "03-08 08:00"),
