@@ -51,6 +51,8 @@ def _find(text: str, view: Viewpoint) -> Found | None:
 
 
 def _merged(spans: list[tuple[int, int]]) -> Spans:
+    if len(spans) == 1:
+        return (spans[0],)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if merged and start <= merged[-1][1]:

@@ -55,7 +55,7 @@ def pieces_of(tokens: list[Token], trusting: bool = False) -> list[Piece]:
     for index, token in enumerate(tokens):
         if index <= taken or slots.isdisjoint(token.tags):
             continue
-        slot = next(tag for tag in token.tags if tag in slots)
+        slot = min(slots.intersection(token.tags))
         left, leading = _reach_left(tokens, index, taken)
         right, trailing = _reach_right(tokens, index)
         relation = trailing if trailing and (not leading or leading in PLAIN) else leading

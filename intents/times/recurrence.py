@@ -41,6 +41,8 @@ def resolve_repeat(terms: Terms, view: Viewpoint) -> When:
     due = first.astimezone(view.now.tzinfo)
     # Named in another zone, the time may fall on another weekday here.
     moved = (due.date() - first.date()).days
+    if moved and cycle.nth:
+        raise MuddleError
     cycle = replace(cycle, weekdays=tuple((day + moved) % 7 for day in cycle.weekdays))
     offset = hours.seconds_of(due) - hours.seconds_of(first) if terms.zone else 0
     rule = (
@@ -103,7 +105,9 @@ def _first_occurrence(cycle: Cycle, terms: Terms, times: list[int], view: Viewpo
     now = view.now
     zone = ZoneInfo(terms.zone) if terms.zone else now.tzinfo
     if not times and terms.first == view.today:
-        return hours.after(now, cycle.interval * SECONDS[cycle.unit])
+        soon = hours.after(now, cycle.interval * SECONDS[cycle.unit])
+        if _falls_on(cycle, soon.date()):
+            return soon
     day = terms.first
     for _ in range(_FURTHEST_START):
         if day not in terms.skip and _falls_on(cycle, day):

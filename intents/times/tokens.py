@@ -9,11 +9,11 @@ from intents.times.values import Clock
 from intents.times.vocabulary import Tags, load_words, number_tags
 
 # Letters, with the vowel signs of Indian scripts, which `\w` leaves out.
-_LETTERS = r"(?:[a-z\u0900-\u0963\u0970-\u0dff]+|[^\W\d_])+"
+_LETTERS = r"(?:[a-z\u0900-\u0963\u0970-\u0dff]++|[^\W\d_])++"
 _TOKEN = re.compile(
     r"https?://\S+|www\.\S+"
     r"|(?<!\w)[a-z]-?\d++(?![:.]\d)|[$₹€£#] ?\d[\d,.]*"  # flat B-102, ₹500
-    rf"|{_LETTERS}"
+    rf"|{_LETTERS}(?:['’](?!s\b)[a-z]+)?"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d)|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d(?:\d\d)?(?![\d:])"
     r"|\d\d?h\d\d(?!\d)|\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[:./]\d+)*"
     r"|\n|\S"
@@ -54,7 +54,7 @@ def _index() -> tuple[dict[str, _Entry], set[str], frozenset[str]]:
 
 _ENTRIES, _OPENINGS, _TELLING_WORDS = _index()
 _OTHER_WORD, _MARK, _BOUND = _entry({"word": True}), _entry({}), _entry({"bound": True})
-_PLURAL_STEPS = GRAMMAR.steps_for(("word", "measure"))
+_SINGULAR, _PLURAL = _OTHER_WORD[1], GRAMMAR.steps_for(("word", "measure"))
 
 
 def may_name_a_time(text: str) -> bool:
@@ -66,33 +66,39 @@ def tokenise(text: str) -> list[Token]:
     text = text.replace("İ", "I").lower()  # the one letter that grows in lower case
     words = _TOKEN.findall(text)
     tokens = [Token(*_BOUND, 0, 0)]
-    index = end = others = 0
-    while index < len(words):
-        word = words[index]
+    end = others = resume = 0
+    for index, word in enumerate(words):
+        if index < resume:
+            continue
         start = text.find(word, end)
         end, entry = start + len(word), _ENTRIES.get(word)
-        index += 1
-        phrase, ahead, reach = word, index, end
-        while phrase in _OPENINGS and ahead < len(words):
-            phrase += " " + words[ahead]
-            reach = text.find(words[ahead], reach) + len(words[ahead])
-            ahead += 1
-            if phrase in _ENTRIES:
-                entry, index, end = _ENTRIES[phrase], ahead, reach
-        if entry is None and word[0].isalpha():
-            others += 1
-            if others > 3:  # no rule sees further into a run of other words
-                continue
-            counted = word[-1] == "s" and "number" in tokens[-1].tags
-            entry = {"word": word}, _PLURAL_STEPS if counted else _OTHER_WORD[1]
-        else:
+        if word in _OPENINGS and (resume := _phrase_end(words, index)):
+            entry = _ENTRIES[" ".join(words[index:resume])]
+            for later in words[index + 1 : resume]:
+                end = text.find(later, end) + len(later)
+        if entry or not word[0].isalpha():
             others = 0
-            entry = entry or (_figures(word) if len(word) <= 10 else _OTHER_WORD)
-        tokens.append(Token(entry[0], entry[1], start, end))
-    while len(tokens) > 1 and (not tokens[-1].tags or "dot" in tokens[-1].tags):
+            tags, steps = entry or (_figures(word) if len(word) <= 10 else _OTHER_WORD)
+            tokens.append(Token(tags, steps, start, end))
+        elif (others := others + 1) <= 3:  # no rule sees further into a run of other words
+            is_counted = word[-1] == "s" and "number" in tokens[-1].tags
+            tokens.append(Token({"word": word}, _PLURAL if is_counted else _SINGULAR, start, end))
+    while not tokens[-1].tags or "dot" in tokens[-1].tags:
         tokens.pop()
     tokens.append(Token(*_BOUND, len(text), len(text)))
     return tokens
+
+
+def _phrase_end(words: list[str], index: int) -> int:
+    """Where the longest listed phrase that starts here ends, or 0."""
+    phrase, found = words[index], 0
+    for ahead in range(index + 1, len(words)):
+        phrase = f"{phrase} {words[ahead]}"
+        if phrase in _ENTRIES:
+            found = ahead + 1
+        if phrase not in _OPENINGS:
+            break
+    return found
 
 
 @lru_cache(maxsize=2048)

@@ -17,7 +17,7 @@ _SHORTHANDS = {
     "stop": "!word|measure|street|unit|length|of|number|month|label|times",
     "uncounted": "!measure|street|unit|length|of|number|month|times",
 }
-_STAGES = (amounts, clocks, dates, foreign, repeats, periods, offsets, leftovers)
+_STAGES = (amounts, clocks, dates, foreign, repeats, periods, narrowing, offsets, leftovers)
 GRAMMAR = Grammar(
     [rule for stage in _STAGES for rule in stage.rule],
     _SHORTHANDS,

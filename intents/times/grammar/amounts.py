@@ -21,7 +21,7 @@ def not_a_time() -> bool:
 
 @rule("ordinal", "tens dash? ordinal")
 def compound_ordinal(tens: int, ordinal: int) -> int | None:
-    return tens + ordinal if ordinal < 10 else None
+    return tens + ordinal if ordinal < 10 and tens + ordinal <= 31 else None
 
 
 @rule("number minute monthday", "tens dash? ones")

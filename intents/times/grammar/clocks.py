@@ -56,7 +56,7 @@ def military(length: Length) -> Clock | None:
 @rule(
     "clock",
     "said=hour|odd_hour|dotted|clock oclock",
-    "said=hour|dotted > meridiem|zone",
+    "said=hour|dotted > zone",
     "from|to|at < said=plain_hour > meridiem_letter to|bound",
     "said=hour|dotted|clock dash? roughly",
     "said=clock unit",
@@ -65,8 +65,9 @@ def oclock(said: float | Clock, unit: Unit = Unit.HOUR) -> Clock | None:
     return clock_of(said) if unit is Unit.HOUR else None
 
 
-@rule("clock", "clock meridiem", "clock meridiem=meridiem_letter > stop")
-def am_or_pm(clock: Clock, meridiem: int) -> Clock:
+@rule("clock", "said=clock|hour|dotted meridiem", "said=clock meridiem=meridiem_letter > stop")
+def am_or_pm(said: float | Clock, meridiem: int) -> Clock:
+    clock = clock_of(said)
     if clock.seconds >= 13 * HOUR and not meridiem:
         raise MuddleError
     return Clock(clock.seconds % HALF_DAY + meridiem * HOUR, settled=True)

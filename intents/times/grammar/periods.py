@@ -1,24 +1,19 @@
-"""Days counted from now or from each other: "next week", "end of May", "a week from Friday"."""
+"""Days and periods counted from now: "kal", "next week", "in May", "the next three days"."""
 
 from datetime import date
 
 from msgspec.structs import replace
 
 from intents.times import almanac
-from intents.times.almanac import add, on_or_after, on_or_before, one_day
+from intents.times.almanac import add, one_day
 from intents.times.rules import Rules
 from intents.times.values import (
     DAY,
     SECONDS,
-    WEEK,
     Days,
-    Edge,
     Length,
-    MuddleError,
-    Relation,
     Unit,
     Viewpoint,
-    Weekdays,
 )
 
 rule = Rules()
@@ -125,122 +120,3 @@ def period_around(
     day = date.first if date else almanac.nearest_date(view, ordinal)
     # Whoever names a week by a Sunday starts their weeks on one.
     return almanac.period(day + DAY if period is Unit.WEEK and day.weekday() == 6 else day, period)
-
-
-@rule(
-    "days",
-    "nth=ordinal? final what=period|weekday|length of|in the? days",
-    "nth=ordinal what=period|weekday|length of|in the? days",
-    "days _of|comma? nth=ordinal what=period|weekday",
-    "days _before what=period|weekday",
-    "days _of final what=period|weekday|date_word",
-)
-def nth_within(
-    days: Days, what: Unit | Weekdays | Length, nth: int = 1, final: int = 1
-) -> Days | None:
-    first, last, skipped = days.first, days.last, nth - 1
-    if first == last:
-        return None
-    if isinstance(what, Length):
-        size = add(first, what) - first - DAY
-        first, last = (last - size, last) if final < 0 else (first, first + size)
-        return Days(first, last, last)
-    if isinstance(what, tuple):
-        start = on_or_before(last, what[0]) if final < 0 else on_or_after(first, what[0])
-        found = one_day(start + WEEK * skipped * final)
-    elif what in (Unit.WEEK, Unit.WEEKEND):
-        start = (
-            on_or_before(last, 6)
-            if final < 0
-            else on_or_after(first, 0 if what is Unit.WEEK else 5)
-        )
-        found = almanac.period(start, what, skipped * final)
-    else:
-        unit = what if isinstance(what, Unit) else Unit.DAY
-        edge = last + DAY if final < 0 else first - DAY
-        found = almanac.period(edge, unit, nth * final)
-    if not first <= found.first <= last:
-        raise MuddleError
-    return found
-
-
-@rule("days", "first=monthday|ordinal to|and last=monthday|ordinal of|in the? days",
-      "days _of? first=monthday|ordinal to last=monthday|ordinal > !oclock|meridiem",
-      "first=monthday|ordinal of the? days", "first=nth in? days",
-"first=monthday days > bound", "days _of|on|comma? the? first=nth > stop",
-      "days _of first=monthday > stop")  # fmt: skip
-def dates_in_month(days: Days, first: int, last: int | None = None) -> Days | None:
-    if days.first.day != 1 or not 27 <= (days.last - days.first).days <= 30:
-        return None
-    return Days(days.first.replace(day=first), days.first.replace(day=max(first, last or first)))
-
-
-@rule("days", "weekday of|in|comma? the? days", "days _of|on|comma? weekday")
-def weekday_in_week(days: Days, weekday: Weekdays) -> Days | None:
-    if not 1 <= (days.last - days.first).days <= 6:
-        return None
-    first = on_or_after(on_or_before(days.first, 0), weekday[0])
-    return Days(first, on_or_after(first, weekday[-1]))
-
-
-@rule("days", "coming weekday", "which weekday", "weekday which=after_next")
-def which_weekday(view: Viewpoint, weekday: Weekdays, which: int | None = None) -> Days:
-    today, wanted = view.today, weekday[0]
-    if which is None or which == 2:
-        day = on_or_after(today + DAY, wanted) + (WEEK if which else 0 * WEEK)
-    elif which == 1:
-        day = on_or_after(on_or_after(today + DAY, 0), wanted)
-    elif which == 0 and not view.past:
-        day = on_or_after(today, wanted)
-    else:
-        day = on_or_before(today + DAY * which, wanted)
-    # Some say "next Friday" for this week's, so the choice is shown.
-    return Days(
-        day, on_or_after(day, weekday[-1]), day if which == 1 and day > today + WEEK else None
-    )
-
-
-@rule("days", "edge dash|of|in? about? the? days", "days _of|dash? edge")
-def edge_of(view: Viewpoint, edge: Edge, days: Days) -> Days | None:
-    first, last = days.first, days.last
-    size = (last - first).days + 1
-    if size == 1:
-        return None
-    match edge:
-        case Edge.START:
-            return Days(first, first + DAY * (size // 3), first + DAY * (size // 7))
-        case Edge.MIDDLE:
-            middle = first + DAY * (14 if 28 <= size <= 31 else (size - 2) // 2)
-            return Days(middle, middle + DAY * (size // 7), middle)
-        case Edge.END:
-            return Days(days.due or last, last, days.due or last)
-        case Edge.LATER:
-            return Days(min(last, max(view.today, first + DAY * (size * 2 // 3))), last, days.due)
-    return Days(max(view.today, first), last, days.due)
-
-
-@rule("days", "the? nearest weekday to the? days", "the? weekday nearest to the? days")
-def nearest_to(weekday: Weekdays, days: Days) -> Days:
-    return one_day(on_or_after(days.first - 3 * DAY, weekday[0]))
-
-
-@rule(
-    "days",
-    "nth=ordinal? weekday way=after|before the? days",
-    "nth=ordinal what=period way=after the? days",
-)
-def counted_from(
-    days: Days, way: Relation, nth: int = 1, weekday: Weekdays = (), what: Unit = Unit.DAY
-) -> Days:
-    """ "The Monday after the 15th of March"."""
-    if not weekday:
-        return almanac.period(days.last, what, nth)
-    if way is Relation.BEFORE:
-        return one_day(on_or_before(days.first - DAY, weekday[0]) - WEEK * (nth - 1))
-    return one_day(on_or_after(days.last + DAY, weekday[0]) + WEEK * (nth - 1))
-
-
-@rule("days", "end_of")
-def end_of_this(view: Viewpoint, end_of: Unit) -> Days | None:
-    """ "EOM"."""
-    return edge_of(view, Edge.END, almanac.period(view.today, end_of))

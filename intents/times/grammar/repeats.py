@@ -23,6 +23,11 @@ def _cycle(unit: Unit, interval: int = 1) -> Cycle | None:
     return Cycle(unit, interval)
 
 
+@rule("weekday", "moved < from? weekday to last=weekday")
+def moved_to(last: Weekdays) -> Weekdays:
+    return last
+
+
 @rule("weekday", "!which < first=weekday to|until last=weekday")
 def run_of_weekdays(first: Weekdays, last: Weekdays) -> Weekdays:
     return tuple((first[0] + step) % 7 for step in range((last[0] - first[0]) % 7 + 1))
