@@ -6,6 +6,7 @@ from intents.times.grammar import (
     dates,
     foreign,
     leftovers,
+    narrowing,
     offsets,
     periods,
     repeats,
