@@ -26,6 +26,13 @@ async def test_a_promise_is_made_listed_and_done(block, echo):
     assert "nothing open" in await echo.says("Due")
 
 
+async def test_a_hindi_echo_hears_and_answers_in_hindi(block):
+    echo = await block.linked_echo("Meena", locale="hi-IN")
+    assert "कल सुबह 11:00 बजे" in await echo.says("SheWillGive", words="कल सुबह 11 बजे बिल भर")
+    await echo.says("Done")
+    assert [state for _, _, state in block.promises()] == ["done"]
+
+
 async def test_an_echo_abroad_keeps_its_own_clock_and_emergency_number(block):
     block.service.apply(Save(replace(block.people["Meena"], zone="America/Los_Angeles")))
     echo = await block.linked_echo("Meena", locale="en-US")
@@ -91,7 +98,7 @@ async def test_a_bare_done_asks_which(block, echo):
 
 @pytest.mark.parametrize(
     ("time", "hours"),
-    [("19:00", (19, 19))],
+    [("MO", (7, 11)), ("AF", (12, 17)), ("EV", (17, 20)), ("NI", (20, 23)), ("19:00", (19, 19))],
 )
 async def test_amazons_parts_of_the_day_are_understood(block, echo, time, hours):
     assert "What day or time" in await echo.says("Promise", words="return the ladder")
