@@ -37,7 +37,7 @@ class ModelSettings(FromEnvironment):
         if not all(map(find_spec, ("strands", "anthropic", "openai"))):
             raise InputError(
                 "DOORSTEP_MODEL needs the model extra: in Doorstep's folder, run "
-                "`uv sync --extra model`."
+                "`uv pip install -e '.[model]'`."
             )
         return Models(endpoints, self.model_per_hour)
 

@@ -18,7 +18,7 @@ from doorstep.settings import FromEnvironment
 from intents.model.proposal import INSTRUCTIONS, Proposal
 
 TRIAL_SENTENCE = "The ladder goes back to the store room tonight, leave that to me."
-GET_SPEECH = "in Doorstep's folder, run `uv sync --extra speech`"
+GET_SPEECH = "in Doorstep's folder, run `uv pip install -e '.[speech]'`"
 
 
 class SpeechSettings(FromEnvironment):

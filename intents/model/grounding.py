@@ -33,9 +33,11 @@ def grounded(proposal: Proposal, text: str, circumstances: Circumstances) -> Rea
     # With no task of its own, a promise would be taken to mean some other, open one.
     if task == Task():
         return None
+    # Small models claim the same confidence for anything, so the rules must see a verb and a time.
+    borne_out = agreed and bool(task.action)
     return Reading(
         kind=Kind(proposal.kind),
-        confidence=proposal.confidence if agreed else min(proposal.confidence, UNSURE),
+        confidence=proposal.confidence if borne_out else min(proposal.confidence, UNSURE),
         title=title,
         task=task,
         when=found.when if found else None,

@@ -5,8 +5,10 @@ import sys
 import pytest
 
 from doorstep.second_reading import check, findings
-from tests.program import ROOT, doorstep
+from tests.program import ROOT, doorstep, serving, wait_for
 from tests.stand_ins.models import RETIRED, ModelServer
+from tests.stand_ins.telegram import Telegram
+from tests.whisper_model import converted
 
 
 @pytest.fixture
@@ -54,6 +56,25 @@ def test_a_wrong_setting_is_named(values, cause, settings):
 def test_serve_does_not_start_on_rules_alone_when_a_model_was_meant():
     complaint = doorstep("serve", "--port", 0, succeeds=False, DOORSTEP_MODEL="anthropic:small")
     assert "DOORSTEP_MODEL_KEY" in complaint
+
+
+def test_serve_hears_a_voice_note_and_asks_a_model_over_telegram():
+    doorstep("init", "--name", "Green Park", "--zone", "Asia/Kolkata")
+    code = json.loads(doorstep("invite", "Asha", "--json"))["code"]
+    clip = ROOT / "tests/core/second_reading/clips/call_my_mother.ogg"
+    plants = {"kind": "promise", "task": "water the plants", "time_words": "tomorrow"}
+    with Telegram() as telegram, ModelServer(plants | {"confidence": 0.9}) as model:
+        environment = telegram.environment | model.settings("anthropic")
+        telegram.files["clip"] = clip.read_bytes()
+        with serving(**environment, DOORSTEP_SPEECH_MODEL=converted()):
+            telegram.says(1001, f"/start {code}")
+            telegram.says(1001, voice={"file_id": "clip", "mime_type": "audio/ogg"})
+            telegram.says(1001, "It's my turn to water the plants tomorrow")
+            wait_for(lambda: len(telegram.sent) == 4)
+    said = "\n".join(message["text"] for message in telegram.sent)
+    assert said.index("I heard: “Remind me to call my mother") < said.index("I'll remind you")
+    assert "Noted: water the plants" in said
+    assert "intact" in doorstep("verify")
 
 
 async def test_a_check_finds_a_retired_model_behind_a_working_fallback(settings):

@@ -10,15 +10,15 @@ from doorstep.second_reading import Aids
 from tests.program import wait_for
 from tests.stand_ins.models import RETIRED, SLOW, ModelServer
 
-UNCLEAR = "The gate lock is on me, tomorrow at 11am"
+UNCLEAR = "It's my turn to fix the gate lock tomorrow at 11am"
 PROPOSAL = {
     "kind": "promise",
-    "task": "the gate lock",
+    "task": "fix the gate lock",
     "time_words": "tomorrow at 11am",
     "confidence": 0.9,
 }
 PEOPLE = ({"name": "Asha"}, {"name": "Ravi"})
-NOTED = "Noted: The gate lock, tomorrow (Tue 2 Mar) at 11:00 am"
+NOTED = "Noted: fix the gate lock, tomorrow (Tue 2 Mar) at 11:00 am"
 
 
 @pytest.fixture

@@ -10,17 +10,17 @@ from intents.model.grounding import grounded
 from intents.model.proposal import Proposal
 
 MONDAY = Circumstances(now=datetime(2027, 3, 1, 15, tzinfo=ZoneInfo("Asia/Kolkata")))
-TEXT = "The Gate Lock is on me, tomorrow at 11am"
+TEXT = "My job: Fix The Gate Lock, it is on me, tomorrow at 11am"
 
 
-def believe(text=TEXT, task="the gate lock", time_words="tomorrow at 11am", kind="promise"):
+def believe(text=TEXT, task="fix the gate lock", time_words="tomorrow at 11am", kind="promise"):
     proposal = Proposal(kind=kind, task=task, time_words=time_words, confidence=0.95)
     return grounded(proposal, text, MONDAY)
 
 
 def test_the_title_is_the_speakers_own_and_the_time_is_the_grammars():
-    reading = believe(task="“the  gate lock.”")
-    assert (reading.kind, reading.title) == (Kind.PROMISE, "The Gate Lock")
+    reading = believe(task="“fix the  gate lock.”")
+    assert (reading.kind, reading.title) == (Kind.PROMISE, "Fix The Gate Lock")
     assert (reading.when.due.isoformat(), reading.confidence) == ("2027-03-02T11:00:00+05:30", 0.95)
 
 
@@ -52,8 +52,13 @@ def test_when_the_model_misses_the_time_the_grammar_has_it_and_the_person_is_ask
 
 
 def test_with_no_time_the_person_is_asked():
-    reading = believe("Count on me for the gate lock", time_words="")
+    reading = believe("Count on me to fix the gate lock", time_words="")
     assert reading.when is None and reading.confidence < SURE
+
+
+def test_with_no_verb_the_person_is_asked():
+    reading = believe("You'll have a great time in Goa on Sunday", "Goa", "on Sunday")
+    assert reading.when is not None and reading.confidence < SURE
 
 
 @pytest.mark.parametrize("task", ["gate tomorrow repaint", "gate repaint"])
