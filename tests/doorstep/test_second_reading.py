@@ -72,7 +72,7 @@ def test_serve_hears_a_voice_note_and_asks_a_model_over_telegram():
             telegram.says(1001, "It's my turn to water the plants tomorrow")
             wait_for(lambda: len(telegram.sent) == 4)
     said = "\n".join(message["text"] for message in telegram.sent)
-    assert said.index("I heard: “Remind me to call my mother") < said.index("I'll remind you")
+    assert said.index("I heard: “Remind me to call my mother") < said.index("remind you: call")
     assert "Noted: water the plants" in said
     assert "intact" in doorstep("verify")
 
