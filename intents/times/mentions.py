@@ -124,6 +124,15 @@ def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Men
     for other in timed:
         if other is not best and not other.aside and not best.aside and best.fits(other):
             best.take(other)
+    if (
+        best.clock
+        and not best.clock.settled
+        and not best.part
+        and best.days
+        and best.days.first > view.today
+    ):
+        hints = (token.tags.get("hint") or token.tags.get("meal") for token in tokens)
+        best.part = next(filter(None, hints), None)
     best.notice = next((m.notice for m in mentions if m.notice), None)
     return best
 

@@ -128,7 +128,7 @@ def _in_part(mention: Mention, part: Part, view: Viewpoint) -> When:
 def _on_days(days: Days, relation: Relation | None, view: Viewpoint) -> When:
     now, first, last = view.now, days.first, days.last
     day, picked = _deadline_day(days, view), days.due is not None
-    if relation is Relation.BEFORE and first > view.today:
+    if relation is Relation.BEFORE and first > view.today and days.due != first:
         first = last = day = first - DAY
     elif relation is Relation.AFTER and not view.past:
         first, last, day, picked = (

@@ -110,7 +110,8 @@ def _note_days(terms: Terms, days: Days, piece: Piece, ends: bool) -> None:
         terms.first = max(
             terms.first, days.last + DAY if piece.relation is Relation.AFTER else days.first
         )
-        if days.first != days.last and piece.relation not in (Relation.FROM, Relation.AFTER):
+        is_open = days.due and piece.relation in (Relation.FROM, Relation.AFTER)
+        if days.first != days.last and not is_open:
             terms.last = days.last
 
 

@@ -50,6 +50,7 @@ _VALUES: dict[str, Callable[[str], object]] = {
     "weekday": _weekdays,
     "weekday_habit": _weekdays,
     "part": lambda key: Part[key.upper()],
+    "hint": lambda key: Part[key.upper()],
     "meal": lambda key: Part[key.upper()],
     "part_today": lambda key: Part[key.upper()],
     "clock": lambda key: Clock(int(key) * 3600, settled=True),

@@ -11,6 +11,9 @@ rule = Rules()
     "label dot? dash? number|dotted|slashed > !meridiem|oclock|unit|date_word|suffix",
     "hour word word? street",
     "a < ordinal > word",
+    "counts about < hour > bound",
+    "also_a_verb > bound|comma",
+    "monthday suffix to|and the? monthday suffix measure",
     "counts < hour > at|in|which|part_today|day|weekday",
     "at|from < digits dash digits > measure",
 )

@@ -99,8 +99,8 @@ def minutes_past(amount: float | Length, said: float | Clock) -> Clock | None:
 
 @rule(
     "clock",
-    "a? amount=fraction|length to|before|until|of said=clock",
-    "a? amount=fraction|length to|before|until|of said=hour > stop",
+    "!every|for|in < a? amount=fraction|length to|before|until|of said=clock",
+    "!every|for|in < a? amount=fraction|length to|before|until|of said=hour > stop",
     "at|by < amount=number to said=clock|hour > stop",
     "!from|between < amount=spelled to said=clock|hour > stop",
     "said=hour to_strike amount=length",

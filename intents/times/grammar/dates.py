@@ -25,10 +25,11 @@ def abbreviated(month: int) -> int:
     return month
 
 
-@rule("days", "first=monthday|ordinal to|until|and the? last=monthday|ordinal of? month year?",
+@rule("days", "!at|by < first=monthday|ordinal to|until|and the?"
+    " last=monthday|ordinal of? month year?",
       "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma year",
       "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal > stop",
-      "first=monthday|ordinal to|until last=monthdate")  # fmt: skip
+      "!at|by < first=monthday|ordinal to|until last=monthdate")  # fmt: skip
 def run_of_dates(
     view: Viewpoint, first: int, last: int, month: int | None = None, year: int | None = None
 ) -> Days | None:

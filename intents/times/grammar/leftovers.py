@@ -4,7 +4,7 @@ from intents.times.almanac import nearest_date, one_day
 from intents.times.grammar.clocks import clock_of
 from intents.times.hours import seconds_of
 from intents.times.rules import Rules
-from intents.times.values import DAY, Clock, Days, Edge, Part, Unit, Viewpoint
+from intents.times.values import DAY, Clock, Days, Edge, Part, Relation, Unit, Viewpoint
 
 _EDGES_OF_PARTS = {
     (Edge.START, Part.MORNING): Part.EARLY_MORNING,
@@ -47,6 +47,11 @@ def day_of_month(view: Viewpoint, day: int) -> Days | None:
 def late_day_of_month(view: Viewpoint, day: int) -> Days | None:
     """Sentences end in "the first" for many reasons, and in "the twentieth" for one."""
     return day_of_month(view, day) if day > 10 else None
+
+
+@rule("leading", "cycle|whenever < but > weekday|cycle|on")
+def all_but() -> Relation:
+    return Relation.EXCEPT
 
 
 @rule("part", "after meal", "meal _after")
@@ -121,7 +126,7 @@ def same_time(view: Viewpoint) -> Clock:
     "dash hour|dotted|clock comma|and < said=hour|dotted > dash hour|dotted",
     "said=plain_hour > to|dash hour on? days|weekday|part|part_today",
     "days|weekday|cycle|part|part_today _on|_in|for|from? < said=plain_hour|odd_hour|dotted > stop",
-    "part|part_today < said=spelled > bound|trailing",
+    "part|part_today < said=hour > bound|trailing",
     "said=hour|dotted > in the part",
     "said=hour|dotted > at|days part",
     "said=hour|dotted > part_today",

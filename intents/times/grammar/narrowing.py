@@ -1,5 +1,7 @@
 """Days picked out of a period: "end of May", "the last Friday of this month", "next Friday"."""
 
+from msgspec.structs import replace
+
 from intents.times import almanac
 from intents.times.almanac import add, on_or_after, on_or_before, one_day
 from intents.times.rules import Rules
@@ -47,6 +49,8 @@ def nth_within(
             else on_or_after(first, 0 if what is Unit.WEEK else 5)
         )
         found = almanac.period(start, what, skipped * final)
+        if final > 0 and found.due:  # many count the first week as the 1st to the 7th
+            found = replace(found, due=max(found.first, min(found.due, first + WEEK * nth - DAY)))
     else:
         unit = what if isinstance(what, Unit) else Unit.DAY
         edge = last + DAY if final < 0 else first - DAY
@@ -75,7 +79,9 @@ def weekday_in_week(days: Days, weekday: Weekdays) -> Days | None:
     return Days(first, on_or_after(first, weekday[-1]))
 
 
-@rule("days", "coming weekday", "which weekday", "weekday which=after_next")
+@rule(
+    "days", "coming weekday", "which weekday", "weekday which=after_next", "weekday which > bound"
+)
 def which_weekday(view: Viewpoint, weekday: Weekdays, which: int | None = None) -> Days:
     today, wanted = view.today, weekday[0]
     if which is None or which == 2:

@@ -129,6 +129,9 @@ Thursday from 9a to 11a | 4/3 09:00
 14th April 27 | 14/4 18:00
 20 next month | 20/4 18:00
 by EOY | 31/12 18:00
+dinner tomorrow at 8 | 2/3 20:00
+wake me at 5 tomorrow | 2/3 05:00
+before the end of the month | 31/3 18:00
 9am EST tomorrow | 2/3 19:30
 at 6pm UK time | 1/3 23:30
 """
@@ -185,8 +188,9 @@ lunch ke baad kal | 2/3 15:00
 kal din mein 2 baje | 2/3 14:00
 15 min mai aata hu | 1/3 15:15
 15 ko de dunga | 15/3 18:00
-april ke pehle hafte mein | 9/4 18:00
+april ke pehle hafte mein | 7/4 18:00
 kal office ke baad | 2/3 19:00
+paise kal subah do | 2/3 09:00
 kal evening me | 2/3 19:00
 कल शाम ६ बजे दे दूँगा | 2/3 18:00
 परसों सुबह साढ़े सात बजे | 3/3 07:30
@@ -241,6 +245,8 @@ see https://example.org/2027/03/05
 31 February at 5pm
 Friday the 6th
 in 9999 years
+I have about 5
+stuck between 3rd and 4th floor
 aajkal bahut garmi hai
 ek baar dekh lo
 mujhe do
