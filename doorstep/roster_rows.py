@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 from adapters.roster.cells import Rule, rules
@@ -12,10 +13,24 @@ from core.membership.importing import Import
 from core.membership.revision import COLUMNS
 from core.neighbourhoods import General, Neighbourhood
 from core.people import RosterRow
+from core.readings import Circumstances
+from intents.times.availability import read_availability
 
 
-def cell_rules(neighbourhood: Neighbourhood) -> dict[str, Rule]:
-    return rules(neighbourhood.policy(General).country)
+def _cell_rules(neighbourhood: Neighbourhood, now: datetime) -> dict[str, Rule]:
+    general = neighbourhood.policy(General)
+    circumstances = Circumstances(now=now.astimezone(neighbourhood.zone), dates=general.dates)
+
+    @cache
+    def read_free(cell: str) -> str:
+        free = read_availability(cell, circumstances)
+        if free is None or free.dated:  # a sheet does not say when its "tomorrow" was written
+            raise InputError(
+                f"{cell!r} is not a usual week's free time. Write it like Mon-Fri 10:00-12:00; Sat"
+            )
+        return cell.replace("\n", "; ")
+
+    return rules(general.country) | {"free": read_free}
 
 
 def plan_import(
@@ -26,7 +41,7 @@ def plan_import(
     called: str = "Row",
 ) -> Import:
     """Raises InputError with every problem, if there is any."""
-    entries, problems = read_entries(rows, cell_rules(neighbourhood))
+    entries, problems = read_entries(rows, _cell_rules(neighbourhood, now))
     plan = Import(entries, neighbourhood, now, remove_missing)
     if problems := sorted({*problems, *plan.problems}):
         lines = (f"{called} {problem.row}: {problem.text}." for problem in problems)

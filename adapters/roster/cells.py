@@ -44,6 +44,7 @@ _SPREADSHEET_DATE = re.compile(r"\d{4}-\d\d-\d\d( 00:00:00)?")
 
 
 def rules(country: str | None) -> dict[str, Rule]:
+    """For every column but `free`, which takes the reader of times."""
     return {
         "name": read_name,
         "phone": partial(read_phone, country=country),
@@ -51,7 +52,6 @@ def rules(country: str | None) -> dict[str, Rule]:
         "language": read_language,
         "roles": read_roles,
         "channel": partial(_one_of, CHANNELS, "a channel"),
-        "free": lambda cell: cell.replace("\n", "; "),
         "checkin": partial(_one_of, _CHECKINS, "a kind of check-in"),
         "checkin_at": read_clock,
         "contact": read_name,

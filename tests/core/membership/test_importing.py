@@ -169,3 +169,16 @@ def test_importing_again_in_any_order_changes_nothing(rows, random):
 def test_a_curly_apostrophe_names_the_same_person():
     here = roster("name,contact\nLakshmi,Renée D’Souza\nRenée D'Souza,")
     assert one(here, "Lakshmi").contact == "Renée D'Souza"
+
+
+@pytest.mark.parametrize(
+    "free", ["Mon-Fri 10:00-12:00; Sat 09:00-18:00", "weekdays after 6pm", "Sat", "any time"]
+)
+def test_free_time_is_kept_as_written(free):
+    assert one(roster(f"name,availability\nAsha,{free}"), "Asha").free == free
+
+
+@pytest.mark.parametrize("free", ["ask her son", "tomorrow 10:00-12:00", "Mon 25:00-26:00"])
+def test_free_time_that_cannot_be_read_is_refused(free):
+    with pytest.raises(InputError, match=r"Row 2: .* free time"):
+        plan(f"name,free\nAsha,{free}")
