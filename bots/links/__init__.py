@@ -1,0 +1,1 @@
+"""The page behind a one-time link, which stands in for buttons where there are none."""

@@ -1,0 +1,1 @@
+"""WhatsApp, texts and calls through Twilio."""

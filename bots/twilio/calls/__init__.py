@@ -1,0 +1,1 @@
+"""Phone calls, out and in. A key is a button."""

@@ -1,0 +1,82 @@
+"""Creates messages and calls. Twilio takes no idempotency key, so a lost answer is looked into."""
+
+from collections import OrderedDict
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from twilio.rest import Client
+
+from bots.phonebook import Phonebook
+from bots.twilio import webhooks
+from bots.twilio.api import UNSUBSCRIBED, MaybeSent, Rejected
+from core import ids
+from core.messages import Delivery, Urgency
+
+SHORTEST_VALIDITY, LONGEST_VALIDITY = 6, 36_000
+ALARM_VALIDITY = 120
+"""Seconds that an alarm may sit in Twilio's queue before another channel gets it."""
+CLOCK_SLACK = timedelta(seconds=5)
+SIDS_KEPT = 2000
+
+
+class Sender:
+    def __init__(
+        self, client: Client, numbers: dict[str, str], public_url: str, phonebook: Phonebook
+    ) -> None:
+        """`numbers` are our own, by channel."""
+        # Twilio's modules load on first use, which must not be while someone is waiting.
+        self._messages, self._calls = client.messages, client.calls
+        self._numbers = numbers
+        self._status_url = webhooks.callback(public_url, webhooks.MESSAGE_STATUS)
+        self._phonebook = phonebook
+        self._known: OrderedDict[str, None] = OrderedDict()
+
+    async def text(self, delivery: Delivery, body: str) -> str:
+        return await self.message(delivery, body=body)
+
+    async def message(self, delivery: Delivery, **content: str) -> str:
+        try:
+            return await self._create(
+                self._messages,
+                delivery,
+                status_callback=self._status_url,
+                validity_period=_validity(delivery),
+                **content,
+            )
+        except Rejected as rejected:
+            if rejected.code == UNSUBSCRIBED:
+                household = await self._phonebook.at(delivery.address)
+                await self._phonebook.set_opted_out(household, True, ids.new_secret())
+            raise
+
+    async def call(self, delivery: Delivery, **how: object) -> str:
+        return await self._create(self._calls, delivery, **how)
+
+    async def _create(self, resources: Any, delivery: Delivery, **fields: object) -> str:
+        channel = delivery.address.channel
+        scheme = "whatsapp:" if channel == "whatsapp" else ""
+        ends = {"to": scheme + delivery.address.id, "from_": scheme + self._numbers[channel]}
+        since = datetime.now(UTC) - CLOCK_SLACK
+        try:
+            sid: str = (await resources.create_async(**ends, **fields)).sid
+        except MaybeSent:
+            latest = []
+            if delivery.message.urgency is not Urgency.ALARM:  # for an alarm, twice is safer
+                with suppress(Rejected):
+                    latest = await resources.list_async(**ends, limit=5)
+            new = [e.sid for e in latest if e.date_created >= since and e.sid not in self._known]
+            if not new:
+                raise
+            sid = new[0]
+        self._known[sid] = None
+        if len(self._known) > SIDS_KEPT:
+            self._known.popitem(last=False)
+        return sid
+
+
+def _validity(delivery: Delivery) -> int:
+    message = delivery.message
+    longest = ALARM_VALIDITY if message.urgency is Urgency.ALARM else LONGEST_VALIDITY
+    left = int((message.until - delivery.now).total_seconds()) if message.until else longest
+    return max(SHORTEST_VALIDITY, min(left, longest))
