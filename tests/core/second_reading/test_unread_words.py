@@ -4,9 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from core.effects import Save
+from core.readings import Reading
 from core.second_reading.job import ModelUse
 from core.turns import Line, Words
 from doorstep.second_reading import Aids
+from intents.reader import read
 from tests.program import wait_for
 from tests.stand_ins.models import RETIRED, SLOW, ModelServer
 
@@ -19,6 +21,16 @@ PROPOSAL = {
 }
 PEOPLE = ({"name": "Asha"}, {"name": "Ravi"})
 NOTED = "Noted: fix the gate lock, tomorrow (Tue 2 Mar) at 11:00 am"
+
+
+@pytest.fixture(autouse=True)
+def rules_that_stop_short(monkeypatch):
+    """These stories need words beyond the rules, however much the rules come to read."""
+
+    def reader(text, circumstances):
+        return (Reading(unread=True),) if text == UNCLEAR else read(text, circumstances)
+
+    monkeypatch.setattr("doorstep.install.read", reader)
 
 
 @pytest.fixture
