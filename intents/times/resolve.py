@@ -69,7 +69,12 @@ def _single(mention: Mention, view: Viewpoint) -> When:
         return _on_days(mention.days, mention.relation, view)
     if mention.delay:
         moment = _end_of(view.now, mention.delay)
-        return When(start=moment, due=moment)
+        if not mention.delay.is_stretch:
+            return When(start=moment, due=moment)
+        # As "the next two days" start tomorrow, the next two hours start on the hour.
+        size = SECONDS.get(mention.delay.unit, 1)
+        start = hours.after(view.now, size - (hours.seconds_of(view.now) + view.now.second) % size)
+        return When(start=min(start, moment), due=moment, end=moment)
     return When(start=view.now, due=hours.after(view.now, _RIGHT_AWAY), assumed=Assumption.HOUR)
 
 

@@ -72,6 +72,8 @@ class Edge(StrEnum):
 class Length(Struct, frozen=True):
     count: float
     unit: Unit
+    is_stretch: bool = False
+    """ "The next two hours" names the time until then, and "in two hours" its end."""
 
 
 class Clock(Struct, frozen=True):

@@ -85,6 +85,7 @@ def rough_length(least: float, number: float, unit: Unit) -> Length | None:
     "a? count=some of? unit",
     "count=number dash|more? unit",
     "count=a more unit",
+    "count=number or more unit",
     "!times < count=a unit",
     "in < count=number minute_mark",
 )
@@ -104,6 +105,8 @@ def summed(first: Length, second: Length) -> Length | None:
     if first.unit in SECONDS and SECONDS.get(second.unit, 3600) < SECONDS[first.unit]:
         scale = SECONDS[first.unit] / SECONDS[second.unit]
         return Length(first.count * scale + second.count, second.unit)
+    if (first.unit, second.unit) == (Unit.DAY, Unit.HOUR):
+        return Length(first.count * 24 + second.count, Unit.HOUR)
     if (first.unit, second.unit) == (Unit.WEEK, Unit.DAY):
         return Length(first.count * 7 + second.count, Unit.DAY)
     return None

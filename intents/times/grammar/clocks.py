@@ -65,7 +65,12 @@ def oclock(said: float | Clock, unit: Unit = Unit.HOUR) -> Clock | None:
     return clock_of(said) if unit is Unit.HOUR else None
 
 
-@rule("clock", "said=clock|hour|dotted meridiem", "said=clock meridiem=meridiem_letter > stop")
+@rule(
+    "clock",
+    "said=clock|hour|dotted meridiem",
+    "said=hour dot meridiem > stop",
+    "said=clock meridiem=meridiem_letter > stop",
+)
 def am_or_pm(said: float | Clock, meridiem: int) -> Clock:
     clock = clock_of(said)
     if clock.seconds >= 13 * HOUR and not meridiem:
@@ -73,9 +78,10 @@ def am_or_pm(said: float | Clock, meridiem: int) -> Clock:
     return Clock(clock.seconds % HALF_DAY + meridiem * HOUR, settled=True)
 
 
-@rule("clock", "said=hour clock")
-def twelve_noon(said: int, clock: Clock) -> Clock | None:
-    return clock if said == 12 and clock.settled and clock.seconds % HALF_DAY == 0 else None
+@rule("clock", "said=hour|clock clock")
+def twelve_noon(said: int | Clock, clock: Clock) -> Clock | None:
+    is_twelve = clock_of(said).seconds % HALF_DAY == clock.seconds % HALF_DAY == 0
+    return clock if is_twelve and clock.settled else None
 
 
 def _minutes(amount: float | Length) -> float | None:
@@ -110,8 +116,13 @@ def minutes_to(amount: float | Length, said: float | Clock) -> Clock | None:
     return clock_of(said, -minutes) if minutes and minutes % 5 == 0 else None
 
 
-@rule("clock", "!from|between|month|dash < amount=minute to said=clock > !dash")
-def too_many_for_an_hour(amount: int, said: Clock) -> Clock | None:
+@rule(
+    "clock",
+    "!from|between|month|dash < amount=minute to said=clock > !dash",
+    "bound < amount=minute to said=hour > bound",
+)
+def too_many_for_an_hour(amount: int, said: int | Clock) -> Clock | None:
     """ "20 to 5pm" is no range, though "10 to 5pm" is."""
-    is_on_the_hour = said.seconds % HOUR == 0 and said.seconds < amount * HOUR
+    seconds = clock_of(said).seconds
+    is_on_the_hour = seconds % HOUR == 0 and seconds < amount * HOUR
     return minutes_to(amount, said) if amount > 12 and is_on_the_hour else None

@@ -20,15 +20,26 @@ def day_of_month(n: int) -> int:
     return n
 
 
+@rule(
+    "year",
+    "month|monthday|ordinal comma|of? < first=ones thousand and? number",
+    "ordinal of month < first=tens number",
+    "month ordinal comma? < first=tens number",
+)
+def spelled_year(first: int, number: float) -> int | None:
+    return 2000 + int(number) if first in (2, 20) and number < 100 else None
+
+
 @rule("month", "month dot > monthday|ordinal|year")
 def abbreviated(month: int) -> int:
     return month
 
 
 @rule("days", "!at|by < first=monthday|ordinal to|until|and the?"
-    " last=monthday|ordinal of? month year?",
-      "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma year",
-      "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal > stop",
+    " last=monthday|ordinal of? month comma? year",
+      "!at|by < first=monthday|ordinal to|until|and the? last=monthday|ordinal of? month",
+    "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma year",
+      "month the|_of? first=monthday|ordinal to|until|and the? last=monthday|ordinal > stop",
       "!at|by < first=monthday|ordinal to|until last=monthdate")  # fmt: skip
 def run_of_dates(
     view: Viewpoint, first: int, last: int, month: int | None = None, year: int | None = None
@@ -106,7 +117,13 @@ def dashed_date(view: Viewpoint, one: int, other: int) -> Days | None:
     return _numeric(view, (one, other)) if min(one, other) <= 12 < max(one, other) else None
 
 
-@rule("days date", "which? weekday dot? comma? the? date", "date comma? weekday")
+@rule(
+    "days date",
+    "which? weekday dot? comma? the? date",
+    "weekday bracket date bracket",
+    "date bracket weekday bracket",
+    "date comma? weekday",
+)
 def weekday_beside_date(date: Days) -> Days:
     return date
 
@@ -132,6 +149,7 @@ def weekday_and_day(view: Viewpoint, weekday: Weekdays, day: int) -> Days:
 @rule(
     "days date",
     "weekday day=monthday > bound|at|comma|clock|part|trailing|from",
+    "weekday day=monthday > to date|weekday",
     "day=monthday weekday",
 )
 def weekday_and_number(view: Viewpoint, weekday: Weekdays, day: int) -> Days | None:

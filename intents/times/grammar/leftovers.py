@@ -97,10 +97,10 @@ def day_between_edge_and_part(days: Days) -> Days:
     return days
 
 
-@rule("part", "edge in|on? the? > days|weekday !part")
+@rule("part", "edge in|on|of? the? > days|weekday !part", "days|weekday < edge > bound")
 def early_or_late(edge: Edge) -> Part | None:
     """ "Later today", "early tomorrow"."""
-    return {Edge.START: Part.MORNING, Edge.LATER: Part.LATER_ON}.get(edge)
+    return {Edge.START: Part.MORNING, Edge.MIDDLE: Part.LUNCH, Edge.LATER: Part.LATER_ON}.get(edge)
 
 
 @rule("part", "period > _in")
@@ -120,12 +120,14 @@ def same_time(view: Viewpoint) -> Clock:
     "at|by|before|after|until|about|make_it < said=hour|odd_hour|dotted > stop",
     "from|between < said=hour|dotted > to|until|and clock|dotted",
     "from|between < said=hour|dotted > to|until|and hour stop",
+    "from|between < said=hour > to|until|and hour of days",
     "days|weekday|cycle|part comma|_on|_in|colon? < said=hour|dotted > to|until hour|dotted stop",
     "said=hour|dotted > to|until|or part? clock",
     "said=hour > to|and? hour _between",
     "dash hour|dotted|clock comma|and < said=hour|dotted > dash hour|dotted",
     "said=plain_hour > to|dash hour on? days|weekday|part|part_today",
-    "days|weekday|cycle|part|part_today _on|_in|for|from? < said=plain_hour|odd_hour|dotted > stop",
+    "days|weekday|cycle|part|part_today _on|_in|_of|for|from?"
+    " < said=plain_hour|odd_hour|dotted > stop",
     "part|part_today < said=hour > bound|trailing",
     "said=hour|dotted > in the part",
     "said=hour|dotted > at|days part",
@@ -143,6 +145,7 @@ def bare_hour(said: float | Clock) -> Clock:
 @rule(
     "clock",
     "clock to|until|and|or part? < said=hour|dotted > stop",
+    "clock to|until|and < said=hour > of days",
     "clock < said=hour > _between",
 )
 def further_hour(said: float | Clock) -> Clock:

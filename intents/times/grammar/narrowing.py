@@ -60,7 +60,7 @@ def nth_within(
     return found
 
 
-@rule("days", "first=monthday|ordinal to|and last=monthday|ordinal of|in the? days",
+@rule("days", "first=monthday|ordinal to|and last=monthday|ordinal of|in? the? days",
       "days _of? first=monthday|ordinal to last=monthday|ordinal > !oclock|meridiem",
       "first=monthday|ordinal of the? days", "first=nth in? days",
 "first=monthday days > bound", "days _of|on|comma? the? first=nth > stop",
@@ -138,7 +138,7 @@ def counted_from(
     return one_day(on_or_after(days.last + DAY, weekday[0]) + WEEK * (nth - 1))
 
 
-@rule("days", "end_of")
-def end_of_this(view: Viewpoint, end_of: Unit) -> Days | None:
+@rule("days", "which? end_of")
+def end_of_this(view: Viewpoint, end_of: Unit, which: int = 0) -> Days | None:
     """ "EOM"."""
-    return edge_of(view, Edge.END, almanac.period(view.today, end_of))
+    return edge_of(view, Edge.END, almanac.period(view.today, end_of, which))

@@ -16,7 +16,7 @@ def _days_after(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days
 
 
 @rule("days bare", "!for < in|within? length from|after the? start=days|weekday",
-      "start=days|weekday _from|_after length later|_after",
+      "start=days|weekday _from|_after|_of length later|_after",
       "start=days _from length > !_by|_for", "a? length on start=weekday > bound")  # fmt: skip
 def after_a_day(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
     return _days_after(view, length, start)
@@ -37,9 +37,13 @@ def so_many_weekdays(view: Viewpoint, number: float, weekday: Weekdays | Cycle) 
     return Days(day, day)
 
 
+@rule("delay", "in|within|for? the? which length _in|_within?")
+def the_next_hours(length: Length, which: int) -> Length | None:
+    return Length(length.count, length.unit, is_stretch=True) if which > 0 else None
+
+
 @rule(
     "delay",
-    "in|within? the? which length",
     "now _from length later|_after|_in?",
     "in|within|after about? length from now",
     "in|within|after about? length time_word?",
@@ -48,8 +52,8 @@ def so_many_weekdays(view: Viewpoint, number: float, weekday: Weekdays | Cycle) 
     "defer by|for? < about? length",
     "bound < length more? > bound",
 )
-def delay(length: Length, which: int = 1) -> Length | None:
-    return length if which > 0 else None
+def delay(length: Length) -> Length:
+    return length
 
 
 @rule("delay", "in|within < number=minute|hour > bound")

@@ -67,6 +67,11 @@ def the_next_few(
     return Days(min(today + DAY, last), last, last)
 
 
+@rule("days", "length before|after|from < the? nth > stop")
+def counted_from_date(view: Viewpoint, nth: int) -> Days:
+    return one_day(almanac.nearest_date(view, nth))
+
+
 @rule("final", "final > period|weekday|length of|in", "_of < final")
 def last_of_something() -> int:
     """The last week of May is not last week."""
@@ -87,13 +92,12 @@ def whole_year(year: int) -> Days:
     "edge of? the? < period",
     "period|weekday|ordinal|length of the < period",
     "period > _of edge|final|ordinal",
-    "period > edge",
 )
 def whole_period(view: Viewpoint, period: Unit, which: int = 0) -> Days:
     return almanac.period(view.today, period, which)
 
 
-@rule("days", "period")
+@rule("days", "!ordinal|final < period > !of")
 def the_weekend(view: Viewpoint, period: Unit) -> Days | None:
     if period is not Unit.WEEKEND:
         return None
@@ -101,7 +105,9 @@ def the_weekend(view: Viewpoint, period: Unit) -> Days | None:
     return replace(almanac.period(view.today, period, ahead), recurs=period)
 
 
-@rule("days", "which month", "month which=after_next", "edge of|dash? < month",
+@rule("days", "which month",
+    "month to|until < month",
+    "month > to|until days", "month which=after_next", "edge of|dash? < month",
       "period|weekday|length of|in < month", "in|by|until|before|after|from|during < month",
       "month > _in|_by|_of|edge|_after|_before")  # fmt: skip
 def whole_month(view: Viewpoint, month: int, which: int = 0) -> Days:
@@ -113,7 +119,13 @@ def whole_month(view: Viewpoint, month: int, which: int = 0) -> Days:
     return almanac.period(view.today, Unit.MONTH, ahead)
 
 
-@rule("days", "period of|starting on? the? date", "period of|starting on? the? ordinal > stop")
+@rule(
+    "days",
+    "period of|starting on? the? date",
+    "date _of period",
+    "ordinal=monthdate _of period",
+    "period of|starting on? the? ordinal > stop",
+)
 def period_around(
     view: Viewpoint, period: Unit, date: Days | None = None, ordinal: int = 1
 ) -> Days:

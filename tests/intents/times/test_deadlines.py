@@ -132,6 +132,20 @@ by EOY | 31/12 18:00
 dinner tomorrow at 8 | 2/3 20:00
 wake me at 5 tomorrow | 2/3 05:00
 before the end of the month | 31/3 18:00
+3 days before the 20th | 17/3 18:00
+the 2nd weekend of April | 11/4 18:00
+Monday (5 April) | 5/4 18:00
+the week beginning March 8 | 12/3 18:00
+between 4 and 22 this month | 22/3 18:00
+from 5 to 6 of 22/4 | 22/4 17:00
+on or after April 5 | 5/4 18:00
+2 or more days later | 3/3 18:00
+in two days and three hours | 3/3 18:00
+25 to 6 | 1/3 17:35
+June twenty second two thousand twenty seven | 22/6 18:00
+second half of next week | 12/3 18:00
+month end | 31/3 18:00
+next month end | 30/4 18:00
 9am EST tomorrow | 2/3 19:30
 at 6pm UK time | 1/3 23:30
 """
@@ -191,6 +205,10 @@ kal din mein 2 baje | 2/3 14:00
 april ke pehle hafte mein | 7/4 18:00
 kal office ke baad | 2/3 19:00
 paise kal subah do | 2/3 09:00
+आज बाद में | 1/3 18:00
+कल के दो दिन बाद | 4/3 18:00
+2 din baad mein | 3/3 18:00
+सुबह के 7 | 2/3 07:00
 kal evening me | 2/3 19:00
 कल शाम ६ बजे दे दूँगा | 2/3 18:00
 परसों सुबह साढ़े सात बजे | 3/3 07:30

@@ -68,6 +68,8 @@ def test_the_night_the_clocks_go_forward(said, text, due):
         ("from Thursday to Monday", "03-04 00:00", "03-09 00:00"),
         ("from 25 Feb to 5 March", "02-25 00:00", "03-06 00:00"),
         ("from Friday 5pm till Sunday noon", "03-05 17:00", "03-07 12:00"),
+        ("Mon 15 - Wed 17 March", "03-15 00:00", "03-18 00:00"),
+        ("from March to May", "03-01 00:00", "06-01 00:00"),
         ("13-15 July", "07-13 00:00", "07-16 00:00"),
         ("tomorrow 11 to 1", "03-02 11:00", "03-02 13:00"),
         ("tomorrow 7-9pm", "03-02 19:00", "03-02 21:00"),
