@@ -1,0 +1,63 @@
+import pytest
+
+from tests.intents.reading import reading, readings
+
+
+@pytest.mark.parametrize(
+    ("text", "category", "place", "hazard"),
+    [
+        ("no water in Tower A again", "water", "Tower A", False),
+        ("No water in tower-a", "water", "tower-a", False),
+        ("A wing lift not working", "lift", "A wing", False),
+        ("tap leaking in my kitchen", "plumbing", "my kitchen", False),
+        ("drain is blocked in B-204", "sewage", "B-204", False),
+        ("garbage dumped on the road near Lotus School", "garbage", "Lotus School", False),
+        ("gas smell on 3rd floor", "gas", "3rd floor", True),
+        ("sparks from the meter in the basement", "power", "the basement", True),
+        ("Someone is stuck in the lift in block C", "lift", "block C", True),
+        ("टावर बी में पानी नहीं आ रहा", "water", "टावर बी", False),
+    ],
+)
+def test_a_report_says_what_and_where(text, category, place, hazard):
+    found = reading(text)
+    assert (found.kind, found.category, found.place, found.hazard) == ("report", category, place, hazard)
+
+
+def test_two_faults_are_two_reports():
+    found = readings("No water in B wing. Also the lift is stuck.")
+    assert [each.category for each in found] == ["water", "lift"]
+
+
+def test_a_fault_put_right_keeps_its_category():
+    found = reading("Lift in Tower A is working now")
+    assert (found.kind, found.category, found.place) == ("done", "lift", "Tower A")
+
+
+def test_a_fire_is_a_call_for_help_first_and_a_hazard_too():
+    call, fault = readings("Fire in Tower B!")
+    assert (call.kind, fault.kind, fault.hazard) == ("alarm", "report", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I fell last week and now I have chest pain",
+        "chest pain since last week",
+        "My son collapsed during the cricket match",
+        "No, I can't breathe",
+        "cancel everything, I fell",
+        "I thought she was fine but she is unconscious",
+        "Good morning. " * 300 + "Help, I fell",
+    ],
+    ids=lambda text: text[-40:],
+)
+def test_nothing_else_in_the_message_hides_a_call_for_help(text):
+    assert readings(text)[0].kind == "alarm"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["help me choose a cake", "fell asleep", "prices fell", "no chest pain today", "I fell but I'm fine", "what to do if someone has fainted"],
+)
+def test_what_only_sounds_like_one(text):
+    assert reading(text).kind != "alarm"
