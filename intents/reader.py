@@ -54,8 +54,8 @@ def _readings(message: Clause, scores: Topics) -> list[Reading]:
         if reading := reading or done(clause):
             found += one_for_each_time(clause, reading)
     if scores and rest:
-        found = _with_fault(found, message, rest, scores)
-    elif len(parts) > 1:
+        found = _with_faults(found, message, rest, scores)
+    if len(parts) > 1:
         found = _sharing_a_time(found, rest)
     if indirect.is_judged(message):
         found = _with_second_opinion(found, message)
@@ -87,23 +87,24 @@ def _with_second_opinion(found: list[Reading], message: Clause) -> list[Reading]
     ]
 
 
-def _with_fault(
+def _with_faults(
     found: list[Reading], message: Clause, rest: list[Clause], scores: Topics
 ) -> list[Reading]:
     """A report comes first, and takes in the "someone please fix it" that goes with it."""
     others = [each for each in found if each.person or each.kind is not Kind.REQUEST]
-    if len(rest) > 1 or rest[0] is not message:
-        faults = [fault for clause in rest if (fault := report(clause, topics(clause)))]
-        if len({fault.category for fault in faults}) > 1 or (faults and others):
-            return (
-                list({fault.category: fault for fault in reversed(faults)}.values())[::-1] + others
-            )
-    if not any(each.kind is not Kind.DONE for each in others):
-        fault = report(message, scores)
-        if fault and not (others and rest[0] is message):
-            return [fault]
-    category = category_of(scores)
-    return [replace(each, category=category) for each in found]
+    faults: dict[str | None, Reading] = {}
+    for clause in rest:
+        if fault := report(clause, scores if clause is message else topics(clause)):
+            faults.setdefault(fault.category, fault)
+    if not others and rest[0] is not message and len(faults) < 2:
+        # One sentence may name the thing, another what is wrong, and a third the place.
+        whole = report(message, scores)
+        faults = {whole.category: whole} if whole else faults
+    if not faults:
+        return found
+    # "The tap is fixed" was read as a task done, too.
+    said = {each.title for each in faults.values()}
+    return [*faults.values(), *(e for e in others if not any(e.title in title for title in said))]
 
 
 def _sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:

@@ -91,6 +91,8 @@ def _is_denied(clause: Clause, start: int, end: int) -> bool:
     """ "No chest pain", "I almost fell", "if she has fallen"."""
     for at in range(start - 1, max(-1, start - 3), -1):
         roles = clause.words[at].roles
+        if clause.has("alarm.vital", at):
+            continue
         if roles & (PAUSE | JOINING | ME) or any(clause.has(cue, at) for cue in _TROUBLES):
             break
         if clause.has("alarm.nearly", at) or (roles & NEGATION and not clause.is_verb_last):

@@ -4,18 +4,16 @@ import re
 
 from msgspec.structs import replace
 
-from core.errors import InputError
 from core.readings import Circumstances, Kind, Reading
+from intents.kinds.alarms import alarm
 from intents.kinds.reports import category_of, place_of, topics
 from intents.kinds.tasks import reading_of
 from intents.words.clause import Clause
-from intents.words.lexicon import LEXICON
+from intents.words.lexicon import LEXICON, SLOTS
 from intents.words.roles import DANGLING, DESTINATION, FILLER, GRAMMAR, PAUSE
 from intents.words.templates import Phrase, Tree
 
 SLASH = re.compile(r"\s*/([^\W\d]\w{0,31})(?:@\w+)?(?:\s+|$)")
-SLOTS = ("{when}", "{place}", "{rest_with_time}", "{rest}")
-"""From the narrowest to the widest, which is the order in which they are tried."""
 LONGEST = 40
 
 _Ending = tuple[str, str, Phrase]  # the command, its slot if any, and the words after the slot
@@ -30,8 +28,6 @@ def _index(name: str, phrase: Phrase) -> None:
         _FROM_THE_START.add(phrase, (name, "", ()))
         return
     at = slots[0]
-    if len(slots) > 1 or phrase[at] not in SLOTS or len(phrase) == 1:
-        raise InputError(f"The command {name} needs words and at most one of {', '.join(SLOTS)}.")
     if at:
         _FROM_THE_START.add(phrase[:at], (name, phrase[at], phrase[at + 1 :]))
     else:
@@ -48,6 +44,10 @@ def slash_command(text: str, circumstances: Circumstances) -> Reading | None:
         return None
     name, rest = found[1].lower(), text[found.end() :].strip()
     clause = Clause(rest, circumstances)
+    if name == "sos":
+        return alarm(Clause(f"{name} {rest}", circumstances))
+    if name == "help" and (call := alarm(clause)):
+        return call
     kind = Kind.DONE if name == "done" else Kind.NONE
     reading = reading_of(kind, 1.0, clause, range(clause.start, clause.end), command=name)
     return _with_topic(reading, clause, rest)
@@ -106,6 +106,9 @@ def _fills(clause: Clause, slot: str, rest: range) -> bool:
             return when is not None and all(word.roles & (FILLER | DANGLING) for word in others)
         case "{rest_with_time}":
             return clause.time()[0] is not None
+        case "{rest_to_when}":
+            first = min(clause.time()[1], default=-1)
+            return clause.within("task.until", range(first - 2, first + 1))
         case "{place}":
             is_bare = all(words[at].roles & GRAMMAR for at in rest[:-1])
             return is_bare and bool(words[rest[-1]].roles & DESTINATION) and not clause.is_question

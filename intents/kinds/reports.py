@@ -1,7 +1,6 @@
 """Reports of faults: what is wrong, of which category, and where."""
 
-from core.readings import Kind, Reading
-from intents.kinds.tasks import task_of
+from core.readings import Kind, Reading, Task
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON
 from intents.words.roles import DETERMINER, GRAMMAR, KNOWN, NEGATION
@@ -63,7 +62,7 @@ def report(clause: Clause, scores: Topics) -> Reading | None:
         kind=kind,
         confidence=0.9,
         title=clause.said(chosen),
-        task=task_of(clause, sorted(_things(clause))),
+        task=Task("", tuple(clause.words[at].stem for at in sorted(_things(clause)))),
         when=clause.time(past=True)[0],
         category=category_of(scores),
         place=place_of(clause),
@@ -108,6 +107,8 @@ def place_of(clause: Clause) -> str | None:
             return clause.typed(at)
     for start, end in clause.cues.get("place.spot", ())[:1]:
         if start and clause.past("place.which", start - 1) == start:
+            start -= 1
+        while start > 1 and clause.typed(start - 1).istitle() and not words[start - 1].roles & KNOWN:
             start -= 1
         return clause.said(range(start, end + _is_label(clause, end)))
     for _, end in clause.cues.get("place.before", ())[:5]:

@@ -22,6 +22,7 @@ from intents.words.roles import (
     JOINING,
     ME,
     NOUN_TOO,
+    ONGOING,
     OPENING_VERB,
     PAST,
     PAUSE,
@@ -45,10 +46,13 @@ def reading_of(
     kept = title_words(clause, [at for at in chosen if at not in timed and at not in waits_for])
     if person is None and kind is Kind.PROMISE:
         person = first_name_among(clause, kept)
+    title = clause.said(kept)
+    if kept[:1] == [verb] and kind is not Kind.DONE and clause.words[kept[0]].roles & ONGOING:
+        title = f"{clause.words[kept[0]].stem} {clause.said(kept[1:])}".strip()
     return Reading(
         kind=kind,
         confidence=confidence,
-        title=clause.said(kept),
+        title=title,
         task=task_of(clause, kept, verb),
         when=when,
         trigger=clause.said(waits_for) if place else None,
@@ -96,6 +100,8 @@ def title_words(clause: Clause, chosen: list[int]) -> list[int]:
     while first < last and words[chosen[first]].roles & (FILLER | JOINING | ME):
         first += 1
     while first < last and words[chosen[last - 1]].roles & (FILLER | DANGLING | JOINING):
+        if _is_a_label(clause, chosen[last - 1]):
+            break
         last -= 1
     return chosen[first:last]
 
@@ -106,6 +112,10 @@ def task_of(clause: Clause, chosen: list[int], verb: int | None = None) -> Task:
         return Task()
     if verb is None:
         verb = _find_verb(clause, chosen)
+    if verb is not None and "task.deed" in clause.cues and clause.has("task.light", verb):
+        # "Give Ravi a call" is to call Ravi.
+        chosen = [at for at in chosen if at != verb]
+        verb = clause.cues["task.deed"][0][1] - 1
     action = "" if verb is None or words[verb].roles & GENERIC else words[verb].action
     empty = clause.covered("task.generic") if "task.generic" in clause.cues else ()
     things = [

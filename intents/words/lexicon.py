@@ -8,6 +8,9 @@ from intents.words.languages import Words, blamed_on, folders, load
 from intents.words.templates import Phrase, Tree, expand
 from intents.words.vocabulary import Vocabulary
 
+SLOTS = ("{when}", "{place}", "{rest_to_when}", "{rest_with_time}", "{rest}")
+"""What a command may leave open, from the narrowest to the widest."""
+
 
 class Lexicon:
     def __init__(self, languages: list[Path]) -> None:
@@ -44,7 +47,14 @@ class Lexicon:
             for command, sentences in load(path, dict[str, list[str]]).items():
                 with blamed_on(path):
                     phrases = expand("\n".join(sentences), {}, spell)
-                self.commands += [(command, phrase) for phrase in phrases]
+                    self.commands += [(command, _checked(phrase)) for phrase in phrases]
+
+
+def _checked(command: Phrase) -> Phrase:
+    slots = [word for word in command if word[0] == "{"]
+    if slots and (len(slots) > 1 or slots[0] not in SLOTS or len(command) == 1):
+        raise ValueError(f"a command needs words, and at most one of {', '.join(SLOTS)}")
+    return command
 
 
 LEXICON = Lexicon(folders())

@@ -1,5 +1,6 @@
 """Cuts a message where it goes on to another thing."""
 
+import re
 from itertools import pairwise
 
 from intents.words.clause import Clause
@@ -18,7 +19,10 @@ from intents.words.roles import (
     STOP,
 )
 
-_NEW_THOUGHT = ("promise.opens", "reminder.opens", "request.opens", "done.subject")
+LONGEST_HEADING = 60
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d\d?[.)])\s*")
+_OPENINGS = ("promise.opens", "reminder.opens", "request.opens")
+_NEW_THOUGHT = (*_OPENINGS, "done.subject")
 _LEANS_ON_THE_REST = ("talk.condition", "talk.hedge", "talk.hearsay", "trigger.opens")
 
 
@@ -26,8 +30,22 @@ def clauses(message: Clause) -> list[Clause]:
     inner = message.words[message.start : message.end]
     if not any(word.roles & (PAUSE | JOINING) for word in inner):
         return [message]
+    if ":" in message.text and (items := _listed(message)):
+        return items
     sentences = _cut(message, _sentence_ends(message))
     return [clause for sentence in sentences for clause in _cut(sentence, _turns(sentence))]
+
+
+def _listed(message: Clause) -> list[Clause]:
+    """A line such as "Tomorrow I'll:" opens each of the lines below it."""
+    heading, *lines = message.text.strip().splitlines()
+    if not heading.rstrip().endswith(":") or len(heading) > LONGEST_HEADING:
+        return []
+    opening = Clause(heading, message.circumstances)
+    if opening.cues.keys().isdisjoint(_OPENINGS):
+        return []
+    items = (_BULLET.sub("", line) for line in lines if line.strip())
+    return [Clause(f"{heading.rstrip(': ')} {item}", message.circumstances) for item in items]
 
 
 def _cut(clause: Clause, cuts: list[int]) -> list[Clause]:
@@ -70,11 +88,20 @@ def _turns(sentence: Clause) -> list[int]:
     cuts: list[int] = []
     for at in sorted(starts):
         since = cuts[-1] if cuts else sentence.start
+        if sentence.has("request.opens", at):
+            at = _before_name(sentence, at)
         if not (since + 2 < at <= last and words[at - 1].roles & (JOINING | PAUSE)):
             continue
         if at - since > 4 or not all(_is_name_like(sentence, n) for n in range(since, at - 1)):
             cuts.append(at)
     return cuts
+
+
+def _before_name(sentence: Clause, at: int) -> int:
+    """In "…, Ravi can you", the name goes with what is asked."""
+    name = at - 1 - bool(sentence.words[at - 1].roles & PAUSE)
+    is_set_off = name > 0 and sentence.words[name - 1].roles & (PAUSE | JOINING)
+    return name if is_set_off and _is_name_like(sentence, name) else at
 
 
 def _is_name_like(sentence: Clause, at: int) -> bool:

@@ -94,7 +94,7 @@ class Vocabulary:
 
     def _stem(self, spelling: str) -> str:
         for ending, instead in self._noun_endings:
-            if spelling.endswith(ending) and len(spelling) > len(ending) + 1:
+            if spelling.endswith(ending) and len(spelling) > max(3, len(ending)):
                 return spelling.removesuffix(ending) + instead
         return spelling.replace("-", "")
 
@@ -103,6 +103,8 @@ class Vocabulary:
         if word is None:
             stem = spelling if language.verb_last else self._stem(spelling)
             marks = roles.KNOWN | (roles.VERB_LAST if language.verb_last else 0)
+            if not spelling[0].isalnum():
+                marks = _mark(spelling).roles
             word = self._words[spelling] = Word(spelling, stem, marks, stem)
             if language.sound_alike:
                 self._by_ear[-1][1].setdefault(by_ear(spelling, language.sound_alike), word)
@@ -153,7 +155,7 @@ class Vocabulary:
 
 
 def _mark(marks: str) -> Word:
-    """Punctuation is a pause; an emoji that no language lists is only filler."""
+    """Punctuation is a pause; an emoji is filler."""
     if marks[0] > "\u2100":
         return Word(marks, "", roles.FILLER | roles.GRAMMAR | roles.KNOWN)
     role = roles.PAUSE | roles.FILLER | roles.GRAMMAR | roles.DANGLING | roles.KNOWN

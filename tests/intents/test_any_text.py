@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.readings import Kind, Task
+from core.readings import Kind
 from tests.intents.everyday import everyday_chat
 from tests.intents.reading import readings
 
@@ -34,7 +34,7 @@ def test_any_text_has_a_reading(text, question, roster):
 @given(st.sampled_from(MESSAGES), st.sampled_from(["*{}*", "_{}_", "  {}\n", "\u200e{} 🙏"]))
 def test_markup_and_curly_apostrophes_change_nothing(text, dress):
     def meaning(words):
-        return [(each.kind, each.task if each.task != Task() else None) for each in readings(words)]
+        return [(each.kind, each.task) for each in readings(words)]
 
     assert meaning(dress.format(text.replace("'", "’"))) == meaning(text)
 

@@ -24,7 +24,7 @@ def test_everyday_chat_is_read_as_labelled():
 
 @pytest.mark.parametrize(
     "spellings",
-    ["dunga doonga दूँगा दूंगा", "nahi nahin nhi नहीं", "kharab kharaab ख़राब", "remind remnd remimd REMINDDD"],
+    ["dunga doonga दूँगा दूंगा", "nahi nahin nhi नहीं", "kharab kharaab ख़राब", "remind remnd reimnd REMINDDD"],
 )
 def test_one_word_however_it_is_typed(spellings):
     assert len({LEXICON.look_up(each).form for each in spellings.split()}) == 1
@@ -60,7 +60,7 @@ def test_a_job_adds_commands_by_adding_a_file(english):
 def test_a_mistake_names_its_file_and_cause(english, content, cause):
     (english / "commands" / "pets.toml").write_text(content)
     with pytest.raises(InputError, match=rf"pets\.toml.*{re.escape(cause)}"):
-        Lexicon([english]).commands
+        Lexicon([english])
 
 
 def test_the_rules_and_the_data_name_the_same_cues():
@@ -68,5 +68,6 @@ def test_the_rules_and_the_data_name_the_same_cues():
     code = "".join(p.read_text("utf-8") for p in [root / "reader.py", *root.glob("[kw]*/*.py")])
     by_category = ("fault", "thing", "hint")
     listed = {cue for cue in LEXICON.cue_names if not cue.startswith(by_category)}
+    listed.remove("request.wishes")  # only the model weighs it
     tables = "|".join({cue.partition(".")[0] for cue in listed})
     assert set(re.findall(rf'"((?:{tables})\.[a-z_]+)"', code)) == listed

@@ -138,7 +138,7 @@ def test_an_arrival_can_stand_in_for_a_time(text, title, trigger, place):
         ("Paid the rent. I'll book the hall tomorrow", [("done", "Paid the rent"), ("promise", "book the hall")]),
         ("I'll buy milk, Ravi can you get bread?", [("promise", "buy milk"), ("request", "get bread")]),
         ("Lift is stuck, I'll call the technician", [("report", "Lift is stuck"), ("promise", "call the technician")]),
-        ("No water today. Can someone check?", [("report", "No water today")]),
+        ("No water today. Can someone check?", [("report", "No water today. Can someone check")]),
         ("doodh le aaunga aur bill bhar dunga", [("promise", "doodh le aaunga"), ("promise", "bill bhar dunga")]),
         ("I'll:\n- pay the rent\n- book the hall", [("promise", "pay the rent"), ("promise", "book the hall")]),
     ],
