@@ -27,6 +27,9 @@ def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
     message = Clause(text, circumstances)
     scores = topics(message)
     readings = _readings(message, scores)
+    if scores:
+        about = category_of(scores)
+        readings = [each if each.category else replace(each, category=about) for each in readings]
     if circumstances.question is not None:
         return _as_answers(message, readings, scores)
     if readings:

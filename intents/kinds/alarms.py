@@ -122,8 +122,10 @@ def _subject(clause: Clause, verb: int) -> tuple[bool, str | None]:
             # "I was walking and fell": what came between is not what fell.
             return True, _first_person_named(clause, at)
         if (found := name_at(clause, at)) and not things:
-            after_title = at > 0 and words[at - 1].roles & HONORIFIC
-            if roster or after_title or not words[at].form.endswith("s"):
+            # Without a roster, a capital is all that tells "Meera fell" from "Leaves fell".
+            before = words[at - 1].roles
+            is_alone = before & (PAUSE | GRAMMAR | FILLER) and not words[at].form.endswith("s")
+            if roster or before & HONORIFIC or is_alone:
                 return True, found[0]
         is_setting = any(clause.has(cue, at) for cue in ("place.spot", "alarm.setting"))
         if roles & (GRAMMAR | ADVERB | FILLER) or is_setting or at in clause.time(past=True)[1]:

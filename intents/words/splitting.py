@@ -75,7 +75,7 @@ def _turns(sentence: Clause) -> list[int]:
     """Before "and I'll…" or ", can you…", and after "…kar dunga aur"."""
     words, cues = sentence.words, sentence.cues
     starts = {start for cue in _NEW_THOUGHT for start, _ in cues.get(cue, ())}
-    if sentence.roles & PAST:
+    if sentence.roles & PAST and "done.is" not in cues and "done.not_yet" not in cues:
         starts.update(
             at for at, w in enumerate(words) if w.roles & (PAST | CHORE | BASE) == PAST | CHORE
         )
