@@ -50,7 +50,7 @@ def _readings(message: Clause, scores: Topics) -> list[Reading]:
     rest: list[Clause] = []
     for clause in parts:
         reading = reminder(clause) or promise(clause) or need(clause) or request(clause)
-        if reading and reading.kind is Kind.REQUEST and reading.task == Task():
+        if reading and reading.kind is Kind.REQUEST and _is_empty(reading):
             reading = None  # "Yes, do it" asks for nothing new.
         if reading is None or (reading.kind is Kind.REQUEST and reading.person is None):
             rest.append(clause)
@@ -63,6 +63,10 @@ def _readings(message: Clause, scores: Topics) -> list[Reading]:
     if indirect.is_judged(message):
         found = _with_second_opinion(found, message)
     return _without_echoes(found)[:MOST_READINGS] if len(found) > 1 else found
+
+
+def _is_empty(reading: Reading) -> bool:
+    return reading.task == Task() and not (reading.person or reading.when)
 
 
 def _without_echoes(found: list[Reading]) -> list[Reading]:

@@ -8,6 +8,7 @@ from intents.words.roles import (
     ADVERB,
     BASE,
     CHORE,
+    CLOSING_VERB,
     DETERMINER,
     DID,
     FILLER,
@@ -59,7 +60,7 @@ def _active(clause: Clause) -> Reading | None:
     subject = at
     if (after := clause.past("done.subject", at)) > at:
         at = after
-    elif not _is_finished(clause, at):
+    elif not _is_finished(clause, at) and not clause.has("done.has", at):
         at = clause.skip(DETERMINER | HONORIFIC, at)
         if words[at].roles & WORKER:
             at += 1
@@ -109,8 +110,11 @@ def _verb_last(clause: Clause) -> Reading | None:
     """ "Bill bhar diya", "Ravi ne seedhi lauta di", "kaam ho gaya"."""
     words = clause.words
     last = next((n for n in range(clause.end - 1, -1, -1) if words[n].roles & DID), None)
-    if last is None or not all(w.roles & GRAMMAR for w in words[last + 1 : clause.end]):
+    # An afterthought may follow the verb: "de diya guard ko".
+    if last is None or not (last + 1 >= clause.end or words[clause.end - 1].roles & GRAMMAR):
         return _passive(clause)
+    if clause.end - last > 4 or any(w.roles & CLOSING_VERB for w in words[last + 1 : clause.end]):
+        return None
     verb = main_verb(clause, last)
     roles = words[verb].roles
     if clause.has("done.happened", last):
@@ -128,4 +132,4 @@ def _verb_last(clause: Clause) -> Reading | None:
         elif not words[by - 1].roles & (WORKER | ME):
             return None
         start = after
-    return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, last + 1), verb, person)
+    return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, clause.end), verb, person)

@@ -63,7 +63,10 @@ def _is_meant(clause: Clause, at: int) -> bool:
     if clause.spans("talk.condition", unless="talk.courtesy"):
         return False
     is_quoted = clause.gap_before(at).endswith(('"', "“", "‘", "'"))
-    return not (is_quoted or clause.before("talk.hearsay", at) or clause.before("talk.doubt", at))
+    if clause.before("talk.hearsay", at):
+        said = clause.cues["talk.hearsay"][0][0]
+        is_quoted = is_quoted or not clause.within("talk.therefore", range(said, at))
+    return not (is_quoted or clause.before("talk.doubt", at))
 
 
 def _verb_first(clause: Clause) -> Reading | None:
@@ -147,7 +150,7 @@ def _closing_confidence(clause: Clause, at: int) -> float:
     if roles & I_WILL:
         return SURE
     if roles & WE_WILL:
-        return LIKELY if clause.before("promise.we", at) else 0
+        return LIKELY if "promise.we" in clause.cues else 0
     if roles & HABIT and clause.has("promise.am", at + 1):
         # "Kar deta hoon" offers; "roz karta hoon" only tells of a habit.
         if "talk.habit" in clause.cues:

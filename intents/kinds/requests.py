@@ -47,6 +47,8 @@ def need(clause: Clause) -> Reading | None:
     spans = cues.get("need.opens") or cues.get("need.closes")
     if not spans and ("need.sought" in cues or clause.roles & WORKER):
         spans = cues.get("need.wants")
+        if not spans and clause.has("need.any", clause.start):
+            spans = cues["need.any"]
     if not spans and "need.lacks" in cues:
         # "Seedhi chahiye" wants a thing; "karna chahiye" only gives advice.
         before = clause.words[cues["need.lacks"][0][0] - 1].roles

@@ -73,6 +73,8 @@ class Vocabulary:
             return word
         stem = self._stem(spelling)
         if known := self._words.get(stem):
+            if "'" in spelling or known.roles & roles.WORKER:  # "the lift's broken", "any tutors?"
+                return known
             stem = known.stem
         told = next((role for end, role in self._telling if spelling.endswith(end)), 0)
         return Word(spelling, stem, told if len(spelling) > 5 else 0, stem)
@@ -128,7 +130,7 @@ class Vocabulary:
                         word.action = means.get(verb, verb)
                         word.stem = verb if word.stem == spelling else word.stem
                         word.roles |= sort | shared
-                    word.roles |= role
+                    word.roles |= role | (shared & roles.HELPING)
         for spelling, action in means.items():
             if not (word := self._enter(spelling, language)).roles & roles.CLOSING_VERB:
                 word.action = action
