@@ -31,7 +31,8 @@ _NOT_NOW = ("talk.long_ago", "talk.condition", "talk.hedge", "talk.hearsay", "do
 
 def done(clause: Clause) -> Reading | None:
     cues = clause.cues
-    if not clause.roles & (PAST | DID) and "done.plain" not in cues:
+    could_be = clause.roles & DID or (clause.roles & PAST and clause.roles & CHORE)
+    if not (could_be or "done.plain" in cues or "done.errand" in cues):
         return None
     if clause.roles & NEGATION or clause.is_question or not cues.keys().isdisjoint(_NOT_NOW):
         return None

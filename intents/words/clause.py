@@ -9,6 +9,7 @@ from core.readings import Circumstances, When
 from intents.times.find import find_time
 from intents.words.lexicon import LEXICON
 from intents.words.roles import FILLER, PAUSE, QUESTION_MARK, VERB_LAST
+from intents.words.vocabulary import Word
 
 Span = tuple[int, int]
 
@@ -21,6 +22,29 @@ _MARKUP = str.maketrans("", "", "*_~`")
 _END = LEXICON.look_up(",")
 _OPENERS = frozenset({"promise.opens", "reminder.opens"})
 LONGEST_TITLE = 200
+
+
+def _scan(words: list[Word], meant_end: int) -> tuple[dict[str, list[Span]], int]:
+    """Where each cue is, in order and at its longest, and all the roles that the words have."""
+    cues: dict[str, list[Span]] = {}
+    first_words, roles, size = LEXICON.cues.get, 0, len(words)
+    for start, word in enumerate(words):
+        roles |= word.roles
+        node, end = first_words(word.form), start + 1
+        while node is not None:
+            found = node.meanings
+            if end == meant_end and "," in node:  # a closing "please 🙏" is as good as the end
+                found += node[","].meanings
+            for cue in found:
+                if cue not in cues:
+                    cues[cue] = [(start, end)]
+                elif cues[cue][-1][0] == start:
+                    cues[cue][-1] = (start, end)
+                elif cues[cue][-1][1] < end:
+                    cues[cue].append((start, end))
+            node = node.get(words[end].form) if end < size else None
+            end += 1
+    return cues, roles
 
 
 class Clause:
@@ -37,28 +61,13 @@ class Clause:
         self._offsets: list[int] = []
         self._times: dict[bool, tuple[When | None, set[int]]] = {}
         self.words = words = [*map(LEXICON.look_up, pieces[1::2]), _END]
-        self.cues: dict[str, list[Span]] = {}
-        cues, first_words, roles, size = self.cues, LEXICON.cues.get, 0, len(words)
-        for start, word in enumerate(words):
-            roles |= word.roles
-            node, end = first_words(word.form), start + 1
-            while node is not None:
-                for cue in node.meanings:
-                    if cue not in cues:
-                        cues[cue] = [(start, end)]
-                    elif cues[cue][-1][0] == start:
-                        cues[cue][-1] = (start, end)
-                    elif cues[cue][-1][1] < end:
-                        cues[cue].append((start, end))
-                node = node.get(words[end].form) if end < size else None
-                end += 1
-        self.roles = roles
-        start, end = 0, size - 1
+        start, end = 0, len(words) - 1
         while start < end and words[start].roles & FILLER:
             start += 1
         while end > start and words[end - 1].roles & FILLER:
             end -= 1
         self.start, self.end = start, end
+        self.cues, self.roles = _scan(words, end)
 
     def spans(self, cue: str, unless: str = "") -> Sequence[Span]:
         """Where a cue is, leaving out places that the `unless` cue touches."""
@@ -125,9 +134,9 @@ class Clause:
             found = find_time(self.text, self.circumstances, past=past)
             timed: set[int] = set()
             if found:
-                letters = {at for span in found.spans for at in range(*span)}
                 starts = self.offsets()[:-1:2]
-                timed = {at for at, offset in enumerate(starts) if offset in letters}
+                for start, end in found.spans:
+                    timed.update(range(bisect_left(starts, start), bisect_left(starts, end)))
             self._times[past] = (found.when if found else None, timed)
         return self._times[past]
 

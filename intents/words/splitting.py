@@ -27,8 +27,10 @@ _LEANS_ON_THE_REST = ("talk.condition", "talk.hedge", "talk.hearsay", "trigger.o
 
 
 def clauses(message: Clause) -> list[Clause]:
-    inner = message.words[message.start : message.end]
-    if not any(word.roles & (PAUSE | JOINING) for word in inner):
+    for word in message.words[message.start : message.end]:
+        if word.roles & (PAUSE | JOINING):
+            break
+    else:
         return [message]
     if ":" in message.text and (items := _listed(message)):
         return items
