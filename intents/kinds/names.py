@@ -13,6 +13,7 @@ from intents.words.roles import (
     KNOWN,
     PAUSE,
     SOMEONE,
+    VERB_LAST,
     WORKER,
 )
 
@@ -39,7 +40,10 @@ def name_at(clause: Clause, at: int, expected: bool = False) -> tuple[str, int] 
                 return full, clause.skip(HONORIFIC, at + 2)
             if knows(spelling) and not word.roles & GRAMMAR:
                 return spelling, clause.skip(HONORIFIC, at + 1)
-    if word.roles & (KNOWN | CLOSING_VERB) or (not typed.isalpha() and typed.isascii()):
+    # "Karen" is a Hindi verb too, but not in an English sentence.
+    is_chance = word.roles & VERB_LAST and typed.istitle() and not clause.is_verb_last
+    is_word = word.roles & (GRAMMAR | SOMEONE if is_chance else KNOWN | CLOSING_VERB)
+    if is_word or (not typed.isalpha() and typed.isascii()):
         return None
     follows_article = at > 0 and words[at - 1].roles & DETERMINER
     if not (is_marked or expected or (not knows and typed.istitle() and not follows_article)):

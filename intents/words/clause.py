@@ -124,8 +124,8 @@ class Clause:
             return False
         if self._verb_last is None:
             count = sum(1 for word in self.words if word.roles & VERB_LAST)
-            opens_with_verb = self.cues.keys() & _OPENERS and count < 3
-            self._verb_last = count * 6 > len(self.words) and not opens_with_verb
+            fewest = 1 if _OPENERS.isdisjoint(self.cues) else 3
+            self._verb_last = count >= fewest and count * 6 > len(self.words)
         return self._verb_last
 
     def time(self, past: bool = False) -> tuple[When | None, set[int]]:

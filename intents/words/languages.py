@@ -29,6 +29,7 @@ class Words(Struct, frozen=True, forbid_unknown_fields=True):
     verbs: Verbs
     roles: dict[str, str]
     spellings: dict[str, str] = {}
+    borrowed: dict[str, str] = {}
     same_thing: dict[str, str] = {}
     same_action: dict[str, str] = {}
     often_mistyped: str = ""

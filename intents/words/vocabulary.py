@@ -45,6 +45,9 @@ class Vocabulary:
         for usual, others in language.spellings.items():
             word = self._enter(usual, language)
             self._words.update(dict.fromkeys(others.split(), word))
+        for loan, others in language.borrowed.items():
+            word = self._words.setdefault(loan, Word(loan, self._stem(loan), roles.KNOWN, loan))
+            self._words.update(dict.fromkeys(others.split(), word))
         self._learn_verbs(language)
         for thing, names in language.same_thing.items():
             for name in names.split():

@@ -91,6 +91,7 @@ def test_words_that_fit_any_task_name_none(text, kind):
         ("Hi Ravi uncle can you call Meera", "request", "Ravi"),
         ("Lakshmi Rao, please sign the form", "request", "Lakshmi Rao"),
         ("Ravi ji zara motor band kar dena", "request", "Ravi"),
+        ("Karen, can you check the pump?", "request", "Karen"),
         ("Can someone call Ravi?", "request", None),
         ("Ravi, I'll bring the chairs", "promise", "Ravi"),
         ("I'll return Ravi's ladder", "promise", "Ravi"),
