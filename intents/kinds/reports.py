@@ -108,7 +108,9 @@ def place_of(clause: Clause) -> str | None:
     for start, end in clause.cues.get("place.spot", ())[:1]:
         if start and clause.past("place.which", start - 1) == start:
             start -= 1
-        while start > 1 and clause.typed(start - 1).istitle() and not words[start - 1].roles & KNOWN:
+        while (
+            start > 1 and clause.typed(start - 1).istitle() and not words[start - 1].roles & KNOWN
+        ):
             start -= 1
         return clause.said(range(start, end + _is_label(clause, end)))
     for _, end in clause.cues.get("place.before", ())[:5]:

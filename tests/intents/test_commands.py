@@ -38,7 +38,14 @@ def test_arriving(text, place):
 
 @pytest.mark.parametrize(
     "text",
-    ["make it spicy", "I'm happy", "Please move your car by 5", "change the bulb tomorrow please, Ravi", "and/or", "3/4"],
+    [
+        "make it spicy",
+        "I'm happy",
+        "Please move your car by 5",
+        "change the bulb tomorrow please, Ravi",
+        "and/or",
+        "3/4",
+    ],
 )
 def test_words_that_only_begin_like_a_command(text):
     assert reading(text).command is None

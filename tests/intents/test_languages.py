@@ -24,7 +24,12 @@ def test_everyday_chat_is_read_as_labelled():
 
 @pytest.mark.parametrize(
     "spellings",
-    ["dunga doonga दूँगा दूंगा", "nahi nahin nhi नहीं", "kharab kharaab ख़राब", "remind remnd reimnd REMINDDD"],
+    [
+        "dunga doonga दूँगा दूंगा",
+        "nahi nahin nhi नहीं",
+        "kharab kharaab ख़राब",
+        "remind remnd reimnd REMINDDD",
+    ],
 )
 def test_one_word_however_it_is_typed(spellings):
     assert len({LEXICON.look_up(each).form for each in spellings.split()}) == 1

@@ -29,15 +29,18 @@ def test_each_line_is_answered_before_the_next_is_sent():
             print(json.dumps(THEN | line), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
-        assert ask(text="I'll call Mom at 7", lang="en").items() >= {
-            "kind": "promise",
-            "title": "call Mom",
-            "when": "2027-03-01T19:00:00+05:30",
-            "due": "2027-03-01T19:00:00+05:30",
-            "repeat": None,
-            "reply": None,
-            "confidence": 0.95,
-        }.items()
+        assert (
+            ask(text="I'll call Mom at 7", lang="en").items()
+            >= {
+                "kind": "promise",
+                "title": "call Mom",
+                "when": "2027-03-01T19:00:00+05:30",
+                "due": "2027-03-01T19:00:00+05:30",
+                "repeat": None,
+                "reply": None,
+                "confidence": 0.95,
+            }.items()
+        )
         assert ask(text="हाँ", context="Is it fixed?", id=7)["reply"] == "yes"
     assert process.returncode == 0
 

@@ -11,12 +11,33 @@ QUESTION = "Can you meet Priya on Tuesday?"
     [
         ("yes", ["yes", "Sure, why not", "no problem", "haan ji", "हाँ", "👍", "works for me"]),
         ("no", ["no", "sorry, I can't", "I'd rather not", "nahi ho payega", "जी नहीं", "not ok"]),
-        ("conditional", ["Tuesday, if the weather holds", "yes but only after 5", "agar time mila to haan", "Yes, as long as it's quick"]),
-        ("unsure", ["Sounds great, I'll check with Priya", "maybe", "My wife said yes", "Priya is ok with it", "yes?", "pata nahi", "पूछ कर बताती हूँ"]),
+        (
+            "conditional",
+            [
+                "Tuesday, if the weather holds",
+                "yes but only after 5",
+                "agar time mila to haan",
+                "Yes, as long as it's quick",
+            ],
+        ),
+        (
+            "unsure",
+            [
+                "Sounds great, I'll check with Priya",
+                "maybe",
+                "My wife said yes",
+                "Priya is ok with it",
+                "yes?",
+                "pata nahi",
+                "पूछ कर बताती हूँ",
+            ],
+        ),
     ],
 )
 def test_answers_to_a_question(reply, texts):
-    assert {text: reading(text, question=QUESTION).reply for text in texts} == dict.fromkeys(texts, reply)
+    assert {text: reading(text, question=QUESTION).reply for text in texts} == dict.fromkeys(
+        texts, reply
+    )
 
 
 def test_what_is_said_in_reply_keeps_its_kind():

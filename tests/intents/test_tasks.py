@@ -12,7 +12,11 @@ ROSTER = ["Ravi", "Lakshmi", "Lakshmi Rao", "Meera", "Bill"]
     [
         ("I'll call Mom at 7", "call Mom", "Mon 19:00"),
         ("ok so I’ll *pay the bill* tomorrow at 11 👍", "pay the bill", "Tue 11:00"),
-        ("Tomorrow at 11 I will definitely take the form to the office", "take the form to the office", "Tue 11:00"),
+        (
+            "Tomorrow at 11 I will definitely take the form to the office",
+            "take the form to the office",
+            "Tue 11:00",
+        ),
         ("I'll call the plumber. Tomorrow at 11.", "call the plumber", "Tue 11:00"),
         ("I'll visit Dr. Rao on Friday because he asked", "visit Dr. Rao", "Fri 18:00"),
         ("I'll pay ₹1,800 to the guard", "pay ₹1,800 to the guard", None),
@@ -71,7 +75,10 @@ def test_another_thing_does_not(promised, said):
     ("text", "kind"),
     [
         *[(t, "promise") for t in ("ok I'll do it", "main kar dunga", "leave it to me", "will do")],
-        *[(t, "promise") for t in ("I'll take care of it", "मैं कर दूँगी", "No problem, I'll handle that")],
+        *[
+            (t, "promise")
+            for t in ("I'll take care of it", "मैं कर दूँगी", "No problem, I'll handle that")
+        ],
         *[(t, "done") for t in ("done", "ho gaya", "/done", "हो गया", "ok done 👍")],
     ],
 )
@@ -134,14 +141,32 @@ def test_an_arrival_can_stand_in_for_a_time(text, title, trigger, place):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("I'll pay the bill today and call Mom on Friday", [("promise", "pay the bill"), ("promise", "call Mom")]),
+        (
+            "I'll pay the bill today and call Mom on Friday",
+            [("promise", "pay the bill"), ("promise", "call Mom")],
+        ),
         ("I'll wash and iron the curtains tomorrow", [("promise", "wash and iron the curtains")]),
-        ("Paid the rent. I'll book the hall tomorrow", [("done", "Paid the rent"), ("promise", "book the hall")]),
-        ("I'll buy milk, Ravi can you get bread?", [("promise", "buy milk"), ("request", "get bread")]),
-        ("Lift is stuck, I'll call the technician", [("report", "Lift is stuck"), ("promise", "call the technician")]),
+        (
+            "Paid the rent. I'll book the hall tomorrow",
+            [("done", "Paid the rent"), ("promise", "book the hall")],
+        ),
+        (
+            "I'll buy milk, Ravi can you get bread?",
+            [("promise", "buy milk"), ("request", "get bread")],
+        ),
+        (
+            "Lift is stuck, I'll call the technician",
+            [("report", "Lift is stuck"), ("promise", "call the technician")],
+        ),
         ("No water today. Can someone check?", [("report", "No water today. Can someone check")]),
-        ("doodh le aaunga aur bill bhar dunga", [("promise", "doodh le aaunga"), ("promise", "bill bhar dunga")]),
-        ("I'll:\n- pay the rent\n- book the hall", [("promise", "pay the rent"), ("promise", "book the hall")]),
+        (
+            "doodh le aaunga aur bill bhar dunga",
+            [("promise", "doodh le aaunga"), ("promise", "bill bhar dunga")],
+        ),
+        (
+            "I'll:\n- pay the rent\n- book the hall",
+            [("promise", "pay the rent"), ("promise", "book the hall")],
+        ),
     ],
 )
 def test_several_things_in_one_message(text, expected):

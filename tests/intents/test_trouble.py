@@ -20,7 +20,12 @@ from tests.intents.reading import reading, readings
 )
 def test_a_report_says_what_and_where(text, category, place, hazard):
     found = reading(text)
-    assert (found.kind, found.category, found.place, found.hazard) == ("report", category, place, hazard)
+    assert (found.kind, found.category, found.place, found.hazard) == (
+        "report",
+        category,
+        place,
+        hazard,
+    )
 
 
 def test_two_faults_are_two_reports():
@@ -57,7 +62,14 @@ def test_nothing_else_in_the_message_hides_a_call_for_help(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["help me choose a cake", "fell asleep", "prices fell", "no chest pain today", "I fell but I'm fine", "what to do if someone has fainted"],
+    [
+        "help me choose a cake",
+        "fell asleep",
+        "prices fell",
+        "no chest pain today",
+        "I fell but I'm fine",
+        "what to do if someone has fainted",
+    ],
 )
 def test_what_only_sounds_like_one(text):
     assert reading(text).kind != "alarm"
