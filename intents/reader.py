@@ -18,6 +18,7 @@ from intents.words.splitting import clauses
 
 MOST_READINGS = 12
 _SMALL_TALK = Reading()
+_NO_REQUEST = frozenset({"talk.curious", "talk.intends", "promise.opens"})
 _UNDERTAKINGS = (Kind.PROMISE, Kind.REMINDER, Kind.REQUEST)
 
 
@@ -84,7 +85,7 @@ def _with_second_opinion(found: list[Reading], message: Clause) -> list[Reading]
     """What only the model takes for a request has no task, so nobody is ever held to it."""
     if any(each.person or each.kind is not Kind.REQUEST for each in found):
         return found
-    if not found and ("talk.curious" in message.cues or "promise.opens" in message.cues):
+    if not found and not _NO_REQUEST.isdisjoint(message.cues):
         return found
     if not indirect.asks_for_something(message, by_rule=bool(found)):
         return []
