@@ -45,6 +45,8 @@ class Ask(Struct, frozen=True):
     awaited: bool = True
     """False for buttons that are merely on offer, such as an undo."""
     send_by: datetime | None = None
+    via: Address | None = None
+    """The address to try first, for a question that should ring their phone."""
 
 
 class AskAgain(Struct, frozen=True):

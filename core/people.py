@@ -1,6 +1,6 @@
 """Who lives here, and where they can be reached."""
 
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
@@ -78,6 +78,9 @@ class Person(RosterRow, frozen=True, kw_only=True, omit_defaults=True):
     quiet: QuietHours | None = None
     chosen: tuple[str, ...] = ()
     """Roster columns that they have set themselves, and that an import therefore leaves alone."""
+
+    def is_free_on(self, day: date) -> bool:
+        return True
 
     def addresses(self) -> tuple[Address, ...]:
         """Everywhere that words from this person may come from."""

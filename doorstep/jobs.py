@@ -1,5 +1,6 @@
 """The jobs, in the order in which they are offered each reading."""
 
+from core.checkins.job import CheckIns
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
 from core.forwards.job import Forwards
@@ -23,6 +24,7 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         Imports(),
         second_reading(aids),
         BareDone(),
+        CheckIns(),
         Promises(),
         Reach(),
         LastResort(),

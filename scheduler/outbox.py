@@ -247,9 +247,12 @@ class Outbox:
 
     def _try_again(self, letter: Letter) -> None:
         letter.attempts += 1
-        if letter.attempts >= routes.patience(letter):
-            if len(routes.routes(letter, self._channels)) > 1:
-                return self._move_on(letter)
+        if (
+            letter.attempts >= routes.patience(letter)
+            and len(routes.routes(letter, self._channels)) > 1
+        ):
+            return self._move_on(letter)
+        if letter.attempts == routes.PATIENCE:
             self._report_undelivered(letter)  # the case moves on, though the letter keeps trying
         due = routes.retry_at(letter, self._clock())
         self._finish(letter, Fate.WAITING if due else Fate.FAILED, due)

@@ -8,6 +8,7 @@ from core.people import Address
 from core.ports import Letter
 from core.reach import manners
 
+PATIENCE = 4  # about seven seconds
 MOST_ATTEMPTS = 3000  # about two days
 LONGEST_RETRY_WAIT = 60
 
@@ -33,8 +34,8 @@ def held_until(letter: Letter, route: Address, now: datetime) -> datetime:
 
 
 def patience(letter: Letter) -> int:
-    """Failed attempts after which the next channel is tried, or the case is told."""
-    return 1 if letter.message.urgency is Urgency.ALARM else 4
+    """Failed attempts after which the next channel is tried."""
+    return 1 if letter.message.urgency is Urgency.ALARM else PATIENCE
 
 
 def retry_at(letter: Letter, now: datetime) -> datetime | None:

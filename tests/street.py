@@ -4,6 +4,7 @@ import asyncio
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.turns import Tap
 from doorstep.rehearsal.stage import SCRATCH, Stage
 from doorstep.roster_rows import rows_from_objects
 
@@ -115,6 +116,12 @@ class Resident(Inbox):
 
     def sends_file(self, name, content, media_type=""):
         self.street.do(self.street.stage.send_file(self.name, name, content, media_type))
+        return self
+
+    def says_aloud(self, data):
+        """Picks a choice on a call by voice, not by its key."""
+        stage = self.street.stage
+        self.street.do(stage.take(stage.turn(self.name, Tap(data, spoken=True))))
         return self
 
     def presses(self, data):

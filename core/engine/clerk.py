@@ -32,6 +32,8 @@ class Rulebook:
         self.read = read
         self.redirecting = [job for job in jobs if type(job).redirect is not Job.redirect]
         self.overhearing = [job for job in jobs if type(job).overhear is not Job.overhear]
+        events = {event for job in jobs for event in job.follows}
+        self.followers = {event: [job for job in jobs if event in job.follows] for event in events}
         self.job_of = {case: job for job in jobs for case in job.cases}
 
 
@@ -51,6 +53,7 @@ class Clerk:
     def carry_out(self, effects: Iterable[fx.Effect], file: CaseFile | None = None) -> None:
         docket, changes = self.docket, self.docket.changes
         case_id = file.id if file else None
+        events: list[fx.Record] = []
         for effect in effects:
             match effect:
                 case fx.Start(case, id):
@@ -59,7 +62,7 @@ class Clerk:
                         opened = CaseFile(id or ids.new_id(docket.now), trace, docket.now, case)
                         self.decide(opened, Opened())
                 case fx.Record():
-                    self._record(effect, file)
+                    events.append(self._record(effect, file))
                 case fx.Send(to, input):
                     if recipient := docket.get(to):
                         self.decide(recipient, input)
@@ -108,13 +111,17 @@ class Clerk:
                 case fx.Errand():
                     changes.errands.append(effect)
                 case fx.Save(what):
-                    self._save(what)
+                    events += self._save(what)
                 case fx.Remove(member_id):
-                    self._remove(member_id)
+                    events += self._remove(member_id)
                 case fx.Invite():
                     changes.invites.append(effect)
                 case _:
                     raise BrokenRule(f"only a case can use {type(effect).__name__}")
+        # Followers come last, so that they see all of a change, such as a whole roster.
+        for event in events:
+            for job in self._rules.followers.get(event.event, ()):
+                self.carry_out(job.on_event(event, docket))
 
     def decide(self, file: CaseFile, input: Input) -> None:
         docket = self.docket
@@ -161,7 +168,8 @@ class Clerk:
 
     def post(self, message: Message) -> None:
         turn = self._turn
-        if turn and message.to == self._speaker and message.form is Form.NEW:
+        is_reply = message.to == self._speaker and message.form is Form.NEW
+        if turn and is_reply and message.via in (None, turn.sender):
             urgency = min(message.urgency, Urgency.REPLY)
             message = replace(message, urgency=urgency, via=turn.sender)
             if turn.line.is_open:
@@ -198,6 +206,7 @@ class Clerk:
             _copy_of(question, file.id),
             urgency=ask.urgency,
             silent=ask.silent,
+            via=ask.via,
             until=ask.send_by or ask.until,
         )
         return replace(file, questions=(*others, question)), message
@@ -214,34 +223,31 @@ class Clerk:
             urgency = Urgency.CHOSEN if file.case.standing().urgent else Urgency.ROUTINE
             self.post(replace(_copy_of(question, file.id), text=text, urgency=urgency))
 
-    def _record(self, event: fx.Record, file: CaseFile | None) -> None:
+    def _record(self, event: fx.Record, file: CaseFile | None = None) -> fx.Record:
         trace, case_id = (file.trace, file.id) if file else (self._trace, None)
         self.docket.record(event.event, event.facts, trace, case_id, self._speaker)
-        for job in self._rules.jobs:
-            if event.event in job.follows:
-                self.carry_out(job.on_event(replace(event, case_id=case_id), self.docket))
+        return replace(event, case_id=case_id)
 
-    def _save(self, what: Person | Group | Policy) -> None:
+    def _save(self, what: Person | Group | Policy) -> list[fx.Record]:
         changes = self.docket.changes
         if isinstance(what, Policy):
             changes.neighbourhood.adopt(what)
             changes.settings_changed = True
-            self._record(fx.Record("settings.changed", {what.section: what}), None)
-            return
+            return [self._record(fx.Record("settings.changed", {what.section: what}))]
         changes.neighbourhood.put(what)
         changes.members.add(what.id)
-        if isinstance(what, Person):
-            self._record(fx.Record(PERSON_SAVED, {"person": what.id}), None)
+        saved = fx.Record(PERSON_SAVED, {"person": what.id})
+        return [self._record(saved)] if isinstance(what, Person) else []
 
-    def _remove(self, member_id: str) -> None:
+    def _remove(self, member_id: str) -> list[fx.Record]:
         # The cases hear first, while the name is still known.
         live = self.docket.tagged(member_id)
         self.carry_out(fx.Send(file.id, Left(member_id)) for file in live)
         was_person = member_id in self.docket.neighbourhood.people
         self.docket.neighbourhood.remove(member_id)
         self.docket.changes.members.add(member_id)
-        if was_person:
-            self._record(fx.Record(PERSON_REMOVED, {"person": member_id}), None)
+        removed = fx.Record(PERSON_REMOVED, {"person": member_id})
+        return [self._record(removed)] if was_person else []
 
 
 def _copy_of(question: Question, case_id: str) -> Message:

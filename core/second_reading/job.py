@@ -56,7 +56,7 @@ class SecondReading(Job):
         may_leave = was_private or neighbourhood.policy(ModelUse).send_group_text
         has_model = self._models if may_leave else Place.LOCAL in self._models
         # A caller cannot be kept on the line until a model has answered.
-        if not has_model or heard.turn.line is Line.OPEN or len(words.text) > LONGEST_TEXT:
+        if not has_model or heard.turn.line.is_open or len(words.text) > LONGEST_TEXT:
             return _in_private(heard, UNREAD)
         return [
             ReadWithModel(

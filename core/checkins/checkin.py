@@ -1,0 +1,162 @@
+"""One person's check-in for one day. A call for help opens it, or opens it again."""
+
+from datetime import date, datetime
+from enum import Enum
+from typing import ClassVar, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core import ids
+from core.cases import Case, Input, Proof, Standing, State
+from core.checkins import carers
+from core.checkins.ladder import Ladder, Worry
+from core.messages import Phrase, phrase
+from core.neighbourhoods import Neighbourhood
+
+CLOSED = "checkin.closed"
+EMERGENCIES = "emergencies"
+
+
+def checkin_id(elder: str, day: date) -> str:
+    return ids.keyed_id("checkin", elder, day.isoformat())
+
+
+class Way(Enum):
+    CALL = "call"
+    MESSAGE = "message"
+    VISIT = "visit"
+
+
+class Visit(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    codes_until: datetime
+    volunteer: str | None = None
+    accepted: bool = False
+    passed_over: tuple[str, ...] = ()
+    offered_to: str | None = None
+    remind_at: datetime | None = None
+    code_hashes: tuple[str, ...] = ()
+    wrong_codes: int = 0
+    code_lost: bool = False
+    """The last code did not reach the elder."""
+    unproven: str | None = None
+    """Someone who says that they visited, and has no code."""
+
+
+class CheckIn(Case, frozen=True, kw_only=True):
+    kind: ClassVar[str] = "checkin"
+
+    elder: str
+    day: date
+    state: State = State.OPEN
+    way: Way | None = None
+    """None for a call for help from someone who has no check-ins."""
+    due: datetime | None = None
+    responders: tuple[str, ...] = ()
+    ladder: Ladder | None = None
+    ends_at: datetime | None = None
+    """Set instead of a ladder while an earlier day's alarm is still calling for people."""
+    tries: int = 0
+    next_try: datetime | None = None
+    visit: Visit | None = None
+    proof: Proof | None = None
+    settled_by: str | None = None
+    settled_at: datetime | None = None
+    round: int = 0
+    """Rises when it is opened again, so that old buttons stay dead."""
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.state is State.OPEN and self.ladder is not None and self.ladder.raised
+
+    def standing(self) -> Standing:
+        ladder, visit = self.ladder, self.visit
+        volunteer = (visit.volunteer,) if visit and visit.volunteer else ()
+        people = tuple(dict.fromkeys((self.elder, *volunteer, *(ladder.asked if ladder else ()))))
+        if self.state is not State.OPEN:
+            return Standing(state=self.state, people=people, due=self.due, proof=self.proof)
+        remind_at = visit.remind_at if visit else None
+        waits = (self.next_try, self.ends_at, remind_at, ladder.wake_at if ladder else None)
+        in_emergency = ladder is not None and ladder.worry.is_emergency
+        return Standing(
+            state=self.state,
+            people=people,
+            waiting_for=(ladder and ladder.waiting_for) or volunteer or (self.elder,),
+            doers=volunteer,
+            due=self.due,
+            wake_at=min(filter(None, waits)),
+            urgent=True,
+            tags=(EMERGENCIES,) if in_emergency else (),
+        )
+
+    def terms(self, topic: str) -> object:
+        visit = self.visit
+        if topic == "how":
+            return self.round if self.proof is Proof.WITNESSED else None
+        if self.state is not State.OPEN:
+            return None
+        if topic in ("assignment", "report"):
+            return (self.round, visit.volunteer) if visit and visit.volunteer else None
+        if topic == "offer":
+            return (self.round, visit.offered_to) if visit and visit.offered_to else None
+        return self.round
+
+    def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
+        who = carers.with_home(neighbourhood, self.elder)
+        if self.state is State.DONE:
+            by_self = self.settled_by == self.elder
+            key = "checkin.status.answered" if by_self else "checkin.status.settled"
+            return phrase(
+                key, who=who, name=neighbourhood.name_of(self.settled_by), at=self.settled_at
+            )
+        if self.state is not State.OPEN:
+            return phrase("checkin.status.over", who=who)
+        names = map(neighbourhood.name_of, self.standing().waiting_for)
+        key = "checkin.status.alarm" if self.is_alarm else "checkin.status.open"
+        return phrase(key, who=who, names=names)
+
+    def owners(self) -> tuple[str, ...]:
+        return (self.elder,)
+
+    def without(self, person: str) -> Self:
+        if self.ladder and self.ladder.reporter == person:
+            return replace(self, ladder=replace(self.ladder, words=""))
+        return self
+
+
+class Begin(Input, frozen=True):
+    """The day's check-in time has come, or the morning on which its visit is assigned."""
+
+    way: Way
+    due: datetime
+    responders: tuple[str, ...]
+
+
+class Raise(Input, frozen=True):
+    worry: Worry
+    by: str
+    words: str = ""
+    place: str | None = None
+    on_a_call: bool = False
+    about_a_stranger: bool = False
+    """The words are about someone unnamed, so the speaker's own family is not alarmed."""
+
+
+class SaidFine(Input, frozen=True):
+    """Words, not a button."""
+
+    by: str
+    on_a_call: bool = False
+
+
+class Settled(Input, frozen=True):
+    """Another day's check-in of the same person has found out."""
+
+    by: str
+    proof: Proof
+
+
+class CalledOff(Input, frozen=True):
+    """Check-ins were paused or ended, by this person's button."""
+
+    by: str | None

@@ -1,0 +1,113 @@
+"""Which rule answers each thing that can happen to an elder's arrangement."""
+
+from msgspec.structs import replace
+
+from core.cases import Answer, Input, Left, Opened, Tick
+from core.checkins import breaks, days, enrolment
+from core.checkins.plan import (
+    AskForBreak,
+    Break,
+    Consent,
+    DayClosed,
+    FamilyNews,
+    Plan,
+    Resume,
+    RosterChanged,
+    SkipTomorrow,
+    StartEarly,
+)
+from core.effects import Outcome, Tell
+from core.jobs import Scene
+from core.messages import Phrase, phrase
+
+
+def decide(plan: Plan, input: Input, scene: Scene) -> Outcome:
+    if plan.elder not in scene.neighbourhood.people:
+        return Outcome(enrolment.stopped(plan))
+    match input:
+        case Left(person) if person == plan.elder:
+            return _taken_off_the_roster(plan, scene)
+        case RosterChanged():
+            return _roster_changed(plan, scene)
+        case Opened():
+            return enrolment.ask_consent(plan, scene)
+        case Resume(by) if plan.consent is not Consent.GIVEN:
+            asked = enrolment.ask_consent(plan, scene)
+            news = phrase(
+                "checkin.plan.status.asked", elder=scene.neighbourhood.name_of(plan.elder)
+            )
+            return Outcome(asked.case, *asked.effects, None if by == plan.elder else Tell(by, news))
+        case Answer(_, "consent", choice):
+            return (enrolment.consented if choice == "yes" else enrolment.declined)(plan, scene)
+        case Tick() if plan.consent is Consent.ASKED:
+            return enrolment.no_answer_yet(plan, scene)
+    return _while_running(plan, input, scene) if plan.consent is Consent.GIVEN else Outcome(plan)
+
+
+def _while_running(plan: Plan, input: Input, scene: Scene) -> Outcome:
+    match input:
+        case Tick() if plan.responders_until and plan.responders_until <= scene.now:
+            told = enrolment.no_responder(plan, scene)
+            assert isinstance(told.case, Plan)
+            started = _while_running(told.case, input, scene)
+            return Outcome(started.case, *told.effects, *started.effects)
+        case Tick() if plan.next_start and plan.next_start <= scene.now:
+            return days.start_day(plan, scene)
+        case StartEarly() if plan.next_day == days.today(plan, scene):
+            return days.start_day(plan, scene)
+        case DayClosed():
+            return days.day_closed(plan, input, scene)
+        case Answer(person, "responder", choice):
+            return enrolment.responder_answered(plan, person, choice == "yes", scene)
+        case Answer(_, "family_offer", "yes"):
+            return enrolment.family_wants_news(plan, scene)
+        case Answer(person, "family_offer" | "family_consent", choice):
+            return enrolment.family_decided(plan, person, choice == "yes", scene)
+        case FamilyNews(by, wanted) if plan.contact:
+            if wanted:
+                return enrolment.family_wants_news(plan, scene)
+            return enrolment.family_decided(plan, by, False, scene)
+        case AskForBreak(wanted):
+            return breaks.ask(plan, wanted, scene)
+        case Answer(_, "break", "yes") if plan.asking:
+            return breaks.take(plan, plan.asking, scene)
+        case Answer(person, "break"):
+            return Outcome(
+                replace(plan, asking=None), Tell(person, Phrase("checkin.break.unchanged"))
+            )
+        case SkipTomorrow():
+            return breaks.skip_tomorrow(plan, scene)
+        case Resume(by) | Answer(by, "resume", "yes"):
+            return breaks.resume(plan, by, scene)
+    return Outcome(plan)
+
+
+def _roster_changed(plan: Plan, scene: Scene) -> Outcome:
+    elder = scene.neighbourhood.people[plan.elder]
+    wanted = enrolment.wanted_by(elder)
+    if wanted is None:
+        return _taken_off_the_roster(plan, scene)
+    changed = wanted != (plan.way, plan.at)
+    plan = replace(plan, way=wanted[0], at=wanted[1])
+    if plan.consent is not Consent.GIVEN:
+        has_joined = tuple(map(str, elder.routes())) != plan.reached_at
+        ask_again = changed or plan.dropped or (plan.consent is Consent.ASKED and has_joined)
+        return (
+            enrolment.ask_consent(replace(plan, dropped=False), scene)
+            if ask_again
+            else Outcome(plan)
+        )
+    if not changed:
+        return enrolment.enlist(plan, scene)
+    assert plan.next_day is not None
+    enlisted = enrolment.enlist(days.scheduled(plan, plan.next_day, scene), scene)
+    news = phrase("checkin.plan.changed", way=enrolment.described(plan, scene))
+    return Outcome(enlisted.case, Tell(plan.elder, news), *enlisted.effects)
+
+
+def _taken_off_the_roster(plan: Plan, scene: Scene) -> Outcome:
+    ended = Outcome(enrolment.stopped(plan))
+    if plan.consent is Consent.GIVEN:
+        ended = breaks.take(plan, Break(by="", for_good=True), scene)
+    assert isinstance(ended.case, Plan)
+    return Outcome(replace(ended.case, dropped=True), *ended.effects)
