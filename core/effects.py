@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeAlias
 from msgspec import Struct
 
 from core.cases import Case, Input
-from core.messages import Phrase, Urgency
+from core.messages import Attachment, Phrase, Urgency
 from core.neighbourhoods import Policy
 from core.people import Address, Group, Person
 from core.questions import Choice
@@ -27,6 +27,7 @@ class Tell(Struct, frozen=True):
     """The address to try first, for an errand's late answer to words that came from there."""
     fleeting: bool = False
     """Nothing of it is kept once it has been sent."""
+    attachment: Attachment | None = None
 
 
 class Ask(Struct, frozen=True):

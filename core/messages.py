@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from enum import Enum, IntEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -61,6 +61,19 @@ class Form(Enum):
     REACTION = "reaction"
 
 
+class Attachment(Struct, frozen=True):
+    """What a file is to be made from, when the message is sent."""
+
+    kind: str
+    data: Any
+
+
+class Document(Struct, frozen=True):
+    name: str
+    media_type: str
+    content: bytes
+
+
 class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: Phrase
     to: str | None = None
@@ -81,6 +94,7 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     topic: str | None = None
     awaited: bool = False
     fleeting: bool = False
+    attachment: Attachment | None = None
 
 
 class Audience(Struct, frozen=True):
@@ -110,3 +124,4 @@ class Delivery(Struct, frozen=True):
     now: datetime
     replaces: str | None = None
     """The platform's id of the message to rewrite."""
+    document: Document | None = None

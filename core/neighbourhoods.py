@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal, TypeVar
+from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -89,12 +90,12 @@ class Neighbourhood:
 
     def named(self, name: str) -> list[Person]:
         """Everyone who answers to a name: by full name if any does, otherwise by first name."""
-        wanted = " ".join(name.casefold().split())
+        wanted = _plain(name)
         people = [self.people[id] for id in self._named.get(wanted, ())]
-        return [person for person in people if person.name.casefold() == wanted] or people
+        return [person for person in people if _plain(person.name) == wanted] or people
 
     def knows_name(self, name: str) -> bool:
-        return bool(self._named.get(name.casefold()))
+        return bool(self._named.get(_plain(name)))
 
     def with_role(self, *roles: Role) -> list[Person]:
         return [
@@ -121,8 +122,12 @@ class Neighbourhood:
     def _index_entries(self, member: Person | Group) -> list[list[str]]:
         if isinstance(member, Group):
             return [self._at.setdefault(member.address, [])]
-        words = member.name.casefold().split()
+        words = _plain(member.name).split()
         return [
             *(self._at.setdefault(address, []) for address in set(member.addresses())),
             *(self._named.setdefault(name, []) for name in {" ".join(words), *words[:1]}),
         ]
+
+
+def _plain(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())

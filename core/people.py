@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from core.availability import Availability
+
 PHONE_CHANNELS = ("whatsapp", "sms", "call")
 LISTENING_CHANNELS = ("alexa",)
 """They answer when spoken to, but nothing can be sent to them."""
@@ -74,13 +76,17 @@ class Person(RosterRow, frozen=True, kw_only=True, omit_defaults=True):
     linked: tuple[Address, ...] = ()
     channel_order: tuple[str, ...] = ()
     opted_out: tuple[str, ...] = ()
+    availability: Availability | None = None
+    availability_from: str | None = None
+    """The `free` words that it was read from."""
     zone: str | None = None
     quiet: QuietHours | None = None
     chosen: tuple[str, ...] = ()
     """Roster columns that they have set themselves, and that an import therefore leaves alone."""
 
     def is_free_on(self, day: date) -> bool:
-        return True
+        """Someone who has not said when they are free is taken to be free."""
+        return self.availability is None or self.availability.is_free_on(day)
 
     def addresses(self) -> tuple[Address, ...]:
         """Everywhere that words from this person may come from."""

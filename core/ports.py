@@ -218,11 +218,15 @@ class Moved(Exception):
         self.to = to
 
 
+Attach = Callable[[Delivery, bool], Awaitable[Delivery]]
+"""Adds a message's attachment: as a document if the channel takes one, or else as a link."""
+
+
 class Channel(Protocol):
     name: str
     limits: Limits
     can_edit: bool
-    """It can rewrite a sent message and react to one."""
+    """It is a full chat: it can rewrite a sent message, react to one, and carry a document."""
 
     async def send(self, delivery: Delivery) -> str | None:
         """Returns the platform's id for it. Raises Refused, Trouble, Busy, Later or Moved."""

@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import os
 import sys
 
@@ -42,6 +43,8 @@ for commands in (demo, init, people, serve, doctor, records, read, scan, play, t
 
 def main() -> None:
     os.umask(0o077)  # whatever Doorstep writes is about people, and only its owner may read it
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may not be able to show every name
     try:
         app()
     except (InputError, OSError) as error:

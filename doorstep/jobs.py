@@ -1,9 +1,12 @@
 """The jobs, in the order in which they are offered each reading."""
 
+from intents.times.availability import read_availability
+
 from core.checkins.job import CheckIns
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
 from core.forwards.job import Forwards
+from core.free_time.job import FreeTime
 from core.groups.job import Groups
 from core.households.job import Households
 from core.imports.job import Imports
@@ -23,6 +26,7 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         Circles(),
         Imports(),
         second_reading(aids),
+        FreeTime(read_availability),
         BareDone(),
         CheckIns(),
         Promises(),

@@ -9,9 +9,11 @@ from datetime import timedelta
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 
+from adapters.store.notes import SqlNotes
 from bots.circles import CircleChannel
 from core.ports import StoreUnavailable
 from doorstep.channels import PLATFORMS
+from doorstep.channels.attachments import Attachments
 from doorstep.channels.connection import Connection, Wiring
 from doorstep.errands import runners
 from doorstep.http import new_app
@@ -38,6 +40,8 @@ async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI
         channels = [channel for connection in connections for channel in connection.channels]
         if not channels:
             log.warning("no channel is set up, so nothing can be sent; see `doorstep doctor`")
+        attachments = Attachments(SqlNotes(install.store, install.clock), settings)
+        connections.append(Connection(routes=attachments.routes()))
         channels.append(CircleChannel(intake.submit))
         wiring.scheduler = scheduler = Scheduler(
             install.engine,
@@ -46,6 +50,7 @@ async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI
             install.clock,
             channels,
             [*runners(channels, install), *(each for c in connections for each in c.runners)],
+            attachments.attach,
         )
         work = [scheduler.run(lambda: _catch_up(connections)), _tidy(install)]
         listening = [connection.listen() for connection in connections if connection.listen]

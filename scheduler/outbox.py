@@ -11,6 +11,7 @@ from core.effects import Notice, Send
 from core.messages import Delivery, Form, Urgency, audience_of
 from core.people import PHONE_CHANNELS, Address
 from core.ports import (
+    Attach,
     Busy,
     Channel,
     Clock,
@@ -42,7 +43,12 @@ LATE_FAILURES_KEPT = 10_000
 
 class Outbox:
     def __init__(
-        self, channels: Sequence[Channel], store: Store, submit: Submit, clock: Clock
+        self,
+        channels: Sequence[Channel],
+        store: Store,
+        submit: Submit,
+        clock: Clock,
+        attach: Attach,
     ) -> None:
         self.bell = Bell(clock)
         self.next_due: datetime | None = None
@@ -52,6 +58,7 @@ class Outbox:
         self._lanes = {channel.name: Lanes(channel, self._send) for channel in channels}
         self._store = store
         self._submit = submit
+        self._attach = attach
         self._clock = clock
         self._out: dict[int, Letter] = {}
         self._out_by_slot: dict[tuple[str | None, str | None], list[Letter]] = {}
@@ -214,7 +221,10 @@ class Outbox:
         channel = self._channels[address.channel]
         if message.form is Form.REACTION and not channel.can_edit:
             return Fate.DROPPED
-        letter.receipt = await channel.send(Delivery(message, address, audience, self._clock()))
+        delivery = Delivery(message, address, audience, self._clock())
+        if message.attachment:
+            delivery = await self._attach(delivery, channel.can_edit)
+        letter.receipt = await channel.send(delivery)
         if (address.channel, letter.receipt) in self._failed_later:
             letter.receipt = None
             raise Refused("it was taken, but did not arrive")

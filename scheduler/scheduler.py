@@ -9,7 +9,7 @@ from typing import Any
 from core.effects import AskAgain, Notice
 from core.engine.docket import AWAITING
 from core.engine.engine import Engine
-from core.ports import Changes, Channel, Clock, Runner, Store
+from core.ports import Attach, Changes, Channel, Clock, Runner, Store
 from scheduler.errands import Errands
 from scheduler.intake import Intake
 from scheduler.outbox import Outbox
@@ -27,9 +27,10 @@ class Scheduler:
         clock: Clock,
         channels: Sequence[Channel],
         runners: Sequence[Runner[Any]],
+        attach: Attach,
     ) -> None:
         self.timers = Timers(engine, store, clock)
-        self.outbox = Outbox(channels, store, intake.submit, clock)
+        self.outbox = Outbox(channels, store, intake.submit, clock, attach)
         self.errands = Errands(runners, store, intake.submit, clock)
         self._engine = engine
         self._intake = intake

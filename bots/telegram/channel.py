@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
+from telegram import InputFile
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from bots.phrases.splitting import split
@@ -58,6 +59,11 @@ class TelegramChannel:
                 keys = [{"text": say(b.label), "callback_data": b.data} for b in message.buttons]
                 options["reply_markup"] = _json({"inline_keyboard": _rows(keys)})
             sent = await self._api.call("sendMessage", text=last, **options)
+            if document := delivery.document:
+                file = InputFile(document.content, document.name)
+                await self._api.call(
+                    "sendDocument", chat_id=chat, document=file, disable_notification=True
+                )
         return str(sent["message_id"])
 
     async def fetch(self, file: File) -> bytes:

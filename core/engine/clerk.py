@@ -66,7 +66,7 @@ class Clerk:
                 case fx.Send(to, input):
                     if recipient := docket.get(to):
                         self.decide(recipient, input)
-                case fx.Tell(to, text, urgency, silent, topic, via, fleeting):
+                case fx.Tell(to, text, urgency, silent, topic, via, fleeting, attachment):
                     self.post(
                         Message(
                             to=to,
@@ -77,6 +77,7 @@ class Clerk:
                             topic=topic,
                             via=via,
                             fleeting=fleeting,
+                            attachment=attachment,
                         )
                     )
                 case fx.React(group, ref):

@@ -87,6 +87,8 @@ def _redirected(sitting: Sitting, turn: Turn, speakers: Sequence[Speaker]) -> li
 
 def _read(sitting: Sitting, turn: Turn, speaker: Speaker) -> Sequence[Reading]:
     words, (docket, person) = turn.body, speaker
+    if isinstance(words, File) and words.caption and words.media_type.startswith("image/"):
+        words = Words(words.caption)
     if not isinstance(words, Words):
         return NO_WORDS
     return words.readings or sitting.rules.read(

@@ -22,9 +22,11 @@ class Promises(Job):
 
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         reading, words = heard.reading, heard.turn.body
-        if not isinstance(words, Words):
-            return None
-        if words.edited and (effects := making.edit(heard, files)) is not None:
+        if (
+            isinstance(words, Words)
+            and words.edited
+            and (effects := making.edit(heard, files)) is not None
+        ):
             return effects
         names_a_task = bool(reading.task.action or reading.task.objects)
         match reading.kind:

@@ -4,11 +4,13 @@ from datetime import datetime
 from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bots.phrases.wording import Wording
-from core.messages import Delivery, Form
+from core.messages import Delivery, Document, Form
 from core.ports import Limits, Refused
 from core.turns import File
+from doorstep import documents
 
 CHANNELS = {"telegram": True, "web": True, "whatsapp": False, "sms": False, "call": False}
 """Each channel, and whether it can edit a message."""
@@ -32,6 +34,15 @@ class Shown(Struct, frozen=True, kw_only=True):
     edited: bool
     reaction: bool
     silent: bool
+    document: Document | None
+
+
+async def attach(delivery: Delivery, as_file: bool) -> Delivery:
+    """A pretend phone can show a document, whatever its channel."""
+    assert delivery.message.attachment is not None
+    return replace(
+        delivery, document=documents.make(delivery.message.attachment, delivery.audience)
+    )
 
 
 class Phones:
@@ -62,6 +73,7 @@ class Phones:
                 edited=delivery.replaces is not None,
                 reaction=message.form is Form.REACTION,
                 silent=message.silent,
+                document=delivery.document,
             )
         )
         return ref

@@ -18,7 +18,7 @@ from doorstep import founding
 from doorstep.case_list import case_list
 from doorstep.errands import runners
 from doorstep.install import Install
-from doorstep.rehearsal.phones import Phones, Shown
+from doorstep.rehearsal.phones import Phones, Shown, attach
 from doorstep.second_reading import RULES_ONLY, Aids
 from scheduler.intake import Intake
 from scheduler.scheduler import Scheduler
@@ -58,6 +58,7 @@ class Stage:
             self.install.clock,
             channels,
             runners(channels, self.install),
+            attach,
         )
 
     def close(self) -> None:

@@ -1,0 +1,1 @@
+"""When people are free, from the roster or in their own words."""
