@@ -56,8 +56,9 @@ class Attachments:
                 return Response("This link has run out.", 404, media_type="text/plain")
             reader = Audience(linked.language, ZoneInfo(linked.zone), linked.dates)
             document = await _made(linked.attachment, reader)
+            name = quote(document.name, safe="")
             headers = {
-                "Content-Disposition": f"attachment; filename*=UTF-8''{quote(document.name, safe='')}",
+                "Content-Disposition": f"attachment; filename*=UTF-8''{name}",
                 "Cache-Control": "no-store",
                 "X-Content-Type-Options": "nosniff",
             }
