@@ -54,7 +54,7 @@ def circumstances_of(turn: Turn, neighbourhood: Neighbourhood, person: Person) -
 
 
 class Heard(Struct, frozen=True):
-    """One reading of a turn, with its speaker known. A file comes with an empty reading."""
+    """One reading of a turn, with its speaker known. A photo has its caption's reading."""
 
     turn: Turn
     person: Person

@@ -9,9 +9,12 @@ import typer
 from core.errors import InputError
 from doorstep.commands import (
     alexa,
+    checkins,
+    deliveries,
     demo,
     doctor,
     init,
+    introductions,
     people,
     play,
     read,
@@ -37,7 +40,22 @@ def doorstep(neighbourhood: Which = None) -> None:
         os.environ["DOORSTEP_NEIGHBOURHOOD"] = neighbourhood
 
 
-for commands in (demo, init, people, serve, doctor, records, read, scan, play, twilio, alexa):
+for commands in (
+    demo,
+    init,
+    people,
+    serve,
+    doctor,
+    records,
+    read,
+    scan,
+    play,
+    checkins,
+    deliveries,
+    introductions,
+    twilio,
+    alexa,
+):
     commands.register(app)
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 from core.errors import InputError
 from core.neighbourhoods import General, Neighbourhood
 from core.people import Role
+from doorstep import second_reading
 from doorstep.channels import PLATFORMS
 from doorstep.findings import Finding
 from doorstep.install import Install, open_install
@@ -34,7 +35,7 @@ async def examine() -> list[Finding]:
             "Make a bot with @BotFather on Telegram, and put its token in DOORSTEP_TELEGRAM_TOKEN."
         )
         channels = [Finding("problem", "No channel is set up, so nobody can be reached", mend)]
-    return findings + channels
+    return findings + channels + await _checked(second_reading.check())
 
 
 async def _checked(check: Awaitable[list[Finding]]) -> list[Finding]:

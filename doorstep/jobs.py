@@ -1,20 +1,22 @@
 """The jobs, in the order in which they are offered each reading."""
 
-from intents.times.availability import read_availability
-
 from core.checkins.job import CheckIns
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
+from core.deliveries.job import Deliveries
 from core.forwards.job import Forwards
 from core.free_time.job import FreeTime
 from core.groups.job import Groups
 from core.households.job import Households
 from core.imports.job import Imports
+from core.introductions.job import Introductions
 from core.jobs import Job
 from core.promises.job import Promises
 from core.reach.job import Reach
+from core.repairs.job import Repairs
 from doorstep.preferences import membership
 from doorstep.second_reading import RULES_ONLY, Aids, second_reading
+from intents.times.availability import read_availability
 
 
 def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
@@ -29,6 +31,9 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         FreeTime(read_availability),
         BareDone(),
         CheckIns(),
+        Repairs(has_model=aids.models is not None),
+        Deliveries(),
+        Introductions(),
         Promises(),
         Reach(),
         LastResort(),

@@ -1,7 +1,9 @@
 """Puts a phrase into words for one reader. The result is plain text, which each channel escapes.
 
 A blank may name a style. Times: `{due}`, `{due:day}`, `{due:clock}`, `{due:short}`, `{due:left}`.
-Lists: `{names}` is "A, B and C", `{cases:lines}` is one a line. A `count` of 1 picks `<key>_one`.
+Lists: `{names}` is "A, B and C", `{cases:lines}` is one a line.
+`{code:digits}` is read out digit by digit.
+A `count` of 1 picks `<key>_one`.
 """
 
 from datetime import date, datetime, time
@@ -48,7 +50,7 @@ class Wording:
     def _value(self, value: Value, style: str) -> str:
         match value:
             case str():
-                return value
+                return ", ".join(value) if style == "digits" else value
             case Phrase():
                 return self(value)
             case Moment(at):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from core.membership.references import answering_to
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person, Role
@@ -59,7 +60,7 @@ def by_call(here: Neighbourhood, person_id: str) -> Address | None:
 
 
 def _named(here: Neighbourhood, names: Iterable[str], elder: Person) -> list[str]:
-    found = (person.id for name in names for person in here.named(name))
+    found = (person.id for name in names for person in answering_to(here, name))
     return [id for id in dict.fromkeys(found) if id != elder.id]
 
 

@@ -103,7 +103,7 @@ def send_code(checkin: CheckIn, scene: Scene) -> Outcome:
     """Only its hash is kept, and the message itself is deleted once it is sent."""
     code = f"{int(scene.seed, 16) % (9 * 10 ** (CODE_DIGITS - 1)) + 10 ** (CODE_DIGITS - 1)}"
     hashes = (*_visit(checkin).code_hashes, _digest(code, scene.case_id))[-MOST_CODES:]
-    text = phrase("checkin.visit.code", code=code, digits=", ".join(code))
+    text = phrase("checkin.visit.code", code=code)
     message = Tell(checkin.elder, text, Urgency.CHOSEN, topic="code", fleeting=True)
     return Outcome(_with(checkin, code_hashes=hashes, code_lost=False), message)
 

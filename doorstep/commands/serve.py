@@ -21,7 +21,7 @@ def serve(
 
     from doorstep import http, server
     from doorstep.install import open_install
-    from doorstep.second_reading import Aids
+    from doorstep.second_reading import Aids, findings
     from doorstep.settings import Settings, data_folder
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
@@ -30,6 +30,8 @@ def serve(
         async with server.running(install, Settings.load()) as app:
             gc.freeze()  # what start-up made lives for good, so collections need not look at it
             typer.echo(f"Doorstep is running on http://{host}:{listener.getsockname()[1]}")
+            for finding in findings():
+                typer.echo(finding.what, err=True)
             await http.serve_http(app, listener)
 
     try:

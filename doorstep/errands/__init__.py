@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.ports import Channel, Runner
-from doorstep.errands import exports, people, reading
+from doorstep.errands import checkins, deliveries, exports, introductions, people, reading, repairs
 from doorstep.install import Install
+
+PARTS = (checkins, deliveries, exports, introductions, people, reading, repairs)
 
 
 def runners(channels: Sequence[Channel], install: Install) -> list[Runner[Any]]:
     by_name = {channel.name: channel for channel in channels}
-    return [
-        runner for part in (exports, people, reading) for runner in part.runners(by_name, install)
-    ]
+    return [runner for part in PARTS for runner in part.runners(by_name, install)]

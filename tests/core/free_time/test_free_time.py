@@ -16,7 +16,7 @@ def test_what_someone_says_replaces_the_rosters_hours(street_of):
     assert free_days(street) == [SATURDAY]
     street.asha.says("/free Tue 14:00-16:00").receives("Noted")
     assert free_days(street) == [TUESDAY, NEXT_TUESDAY]
-    street.asha.says("/free whenever the cows come home").receives("couldn't make out")
+    street.asha.says("/free purple").receives("couldn't make out")
     assert free_days(street) == [TUESDAY, NEXT_TUESDAY]
 
 

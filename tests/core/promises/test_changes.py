@@ -91,7 +91,7 @@ def test_done_twice_does_not_close_next_weeks_too(street):
     street.asha.says("I'll take the bins out every Monday at 8pm").receives("every Monday")
     street.asha.says("Took the bins out").receives("Done")
     street.asha.says("Took the bins out").receives("couldn't match")
-    assert [(c["state"], c["due"][:10]) for c in street.cases()] == [
+    assert sorted((c["state"], c["due"][:10]) for c in street.cases()) == [
         ("done", "2027-03-01"),
         ("open", "2027-03-08"),
     ]

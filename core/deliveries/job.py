@@ -1,0 +1,5 @@
+from core.jobs import Job
+
+
+class Deliveries(Job):
+    pass
