@@ -116,17 +116,24 @@ def _with_faults(
 
 
 def _sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
-    """ "I'll call the plumber. Tomorrow at 5." """
-    if len(found) == 1 and found[0].kind in _UNDERTAKINGS and found[0].when is None:
-        for clause in rest:
-            when = clause.time()[0]
-            if when and (_is_only_a_time(clause) or found[0].kind is Kind.REMINDER):
-                return [replace(found[0], when=when)]
+    """ "I'll call the plumber. Tomorrow at 5", or "…tomorrow. Actually, Friday"."""
+    if len(found) != 1 or found[0].kind not in _UNDERTAKINGS:
+        return found
+    (task,) = found
+    for clause in rest:
+        when = clause.time()[0]
+        if when and task.when is None:
+            if _is_only_a_time(clause) or task.kind is Kind.REMINDER:
+                return [replace(task, when=when)]
+        elif (
+            when and when.names_day and "task.correction" in clause.cues and _is_only_a_time(clause)
+        ):
+            return [replace(task, when=when)]
     return found
 
 
 def _is_only_a_time(clause: Clause) -> bool:
-    timed = clause.time()[1] | clause.covered("task.about_then")
+    timed = clause.time()[1] | clause.covered("task.about_then", "task.correction")
     others = (clause.words[at] for at in range(clause.start, clause.end) if at not in timed)
     return all(word.roles & (FILLER | DANGLING) for word in others)
 

@@ -29,7 +29,7 @@ def name_at(clause: Clause, at: int, expected: bool = False) -> tuple[str, int] 
         return None
     if typed[-2:] in ("'s", "’s"):
         typed = typed[:-2]
-    is_marked = clause.gap_before(at).endswith("@") or bool(words[at + 1].roles & HONORIFIC)
+    is_marked = clause.is_tagged(at) or bool(words[at + 1].roles & HONORIFIC)
     is_plain_word = word.roles & KNOWN and not (typed.istitle() or is_marked or expected)
     if is_plain_word and (typed.isascii() or word.roles & GRAMMAR):
         return None
@@ -83,7 +83,7 @@ def addressed(clause: Clause, before: int | None = None) -> tuple[str | None, in
     if found := name_at(clause, at, expected):
         name, after = found
         is_called = words[after].roles & FILLER or words[after - 1].roles & HONORIFIC
-        if is_called or after == before or clause.gap_before(at).endswith("@"):
+        if is_called or after == before or clause.is_tagged(at):
             is_subject = clause.has("talk.after_subject", after)
             return (None, clause.start) if is_subject else (name, clause.skip(FILLER, after))
     elif expected and words[at].roles & (SOMEONE | WORKER):
@@ -96,7 +96,7 @@ def addressed_last(clause: Clause) -> tuple[str | None, int]:
     words, at = clause.words, clause.end - 1
     while at > 0 and words[at].roles & HONORIFIC:
         at -= 1
-    set_apart = at > 1 and (words[at - 1].roles & PAUSE or clause.gap_before(at).endswith("@"))
+    set_apart = at > 1 and (words[at - 1].roles & PAUSE or clause.is_tagged(at))
     if set_apart and (found := name_at(clause, at)):
         return found[0], at
     return None, clause.end

@@ -4,7 +4,7 @@ from core.readings import Kind, Reading
 from intents.kinds.names import name_at
 from intents.kinds.tasks import reading_of
 from intents.words.clause import Clause
-from intents.words.roles import GRAMMAR
+from intents.words.roles import BASE, GRAMMAR
 
 
 def reminder(clause: Clause) -> Reading | None:
@@ -27,7 +27,11 @@ def reminder(clause: Clause) -> Reading | None:
     start, end = spans[0]
     if clause.before("talk.hearsay", start):
         return None
-    return reading_of(Kind.REMINDER, 0.95, clause, _task_words(clause, start, end))
+    chosen = _task_words(clause, start, end)
+    # After "to", even "call" and "water" are verbs.
+    first = chosen[0] if chosen else 0
+    is_verb = clause.words[first].roles & BASE and clause.has("reminder.to", first - 1)
+    return reading_of(Kind.REMINDER, 0.95, clause, chosen, first if is_verb else None)
 
 
 def _for_a_stranger(clause: Clause) -> Reading | None:

@@ -15,7 +15,7 @@ Span = tuple[int, int]
 
 _LETTER = r"[0-9A-Za-z\u00c0-\u02af\u0370-\u0963\u0966-\u1fff\u200c\u200d\u3040-\ud7ff]"
 _TOKEN = re.compile(
-    rf"({_LETTER}{{1,40}}(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
+    rf"(https?://\S{{1,500}}|{_LETTER}{{1,40}}(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
     r"|[,.!?;:\n।॥…—–]{1,9}|(?<= )-(?= )|[\u2600-\u27bf\U0001f191-\U0001f3fa\U0001f400-\U0001faff])"
 )
 _MARKUP = str.maketrans("", "", "*_~`")
@@ -148,6 +148,11 @@ class Clause:
 
     def typed(self, at: int) -> str:
         return self._pieces[2 * at + 1] if at < len(self.words) - 1 else ""
+
+    def is_tagged(self, at: int) -> bool:
+        """An @name, but not the middle of an e-mail address."""
+        gap = self._pieces[2 * at]
+        return gap.endswith("@") and (at == 0 or len(gap) > 1)
 
     def gap_before(self, at: int) -> str:
         return self._pieces[2 * at]

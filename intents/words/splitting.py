@@ -63,12 +63,14 @@ def _sentence_ends(message: Clause) -> list[int]:
         for at in range(message.start + 1, message.end - 1)
         if words[at].roles & STOP and not words[at + 1].roles & STOP
         if message.typed(at) != "."
-        or not (words[at - 1].roles & ABBREVIATION or _is_initial(message, at))
+        or not (words[at - 1].roles & ABBREVIATION or _is_inside_a_word(message, at))
     ]
 
 
-def _is_initial(message: Clause, dot: int) -> bool:
-    """The dots of "p.m." and "R. K. Rao", but not the one after "Tower A"."""
+def _is_inside_a_word(message: Clause, dot: int) -> bool:
+    """The dots of "example.com", "p.m." and "R. K. Rao", but not the one after "Tower A"."""
+    if not message.gap_before(dot + 1) and not message.words[dot + 1].roles & KNOWN:
+        return True
     letter = message.typed(dot - 1)
     return len(letter) == 1 and (letter.islower() or message.typed(dot + 2) == ".")
 
@@ -77,6 +79,10 @@ def _turns(sentence: Clause) -> list[int]:
     """Before "and I'll…" or ", can you…", and after "…kar dunga aur"."""
     words, cues = sentence.words, sentence.cues
     starts = {start for cue in _NEW_THOUGHT for start, _ in cues.get(cue, ())}
+    for start, _ in cues.get("promise.bare", ())[:1]:
+        # "I can't today, will pay on Monday" is for Monday.
+        if start > sentence.start and sentence.part(start, len(words)).time()[0]:
+            starts.add(start)
     if sentence.roles & PAST and "done.is" not in cues and "done.not_yet" not in cues:
         starts.update(
             at for at, w in enumerate(words) if w.roles & (PAST | CHORE | BASE) == PAST | CHORE

@@ -70,7 +70,7 @@ class Vocabulary:
             return word
         if not spelling[0].isalnum():
             return _mark(spelling)
-        spelling = self.in_latin(spelling)
+        written, spelling = spelling, self.in_latin(spelling)
         slip = self._mistyped.get(spelling) or self._mistyped.get(unstretched(spelling))
         if word := self._heard(spelling) or self._words.get(spelling) or slip:
             return word
@@ -80,7 +80,8 @@ class Vocabulary:
                 return known
             stem = known.stem
         told = next((role for end, role in self._telling if spelling.endswith(end)), 0)
-        return Word(spelling, stem, told if len(spelling) > 5 else 0, stem)
+        marks = (told if len(spelling) > 5 else 0) | (roles.VERB_LAST if written != spelling else 0)
+        return Word(spelling, stem, marks, stem)
 
     def in_latin(self, spelling: str) -> str:
         if not spelling.isascii():
