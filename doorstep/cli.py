@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import io
 import os
 import sys
@@ -60,6 +61,7 @@ for commands in (
 
 
 def main() -> None:
+    gc.set_threshold(20_000, 20, 50)  # the default spends a fifth of start-up looking for cycles
     os.umask(0o077)  # whatever Doorstep writes is about people, and only its owner may read it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console may not be able to show every name

@@ -5,16 +5,25 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from core.cases import PUBLIC, Answer, Case, Input, Opened, Standing, State, Tick
-from core.effects import Ask, Effect, Outcome, Record, Save, Start, Tell
+from core.effects import Ask, Effect, Errand, Outcome, Record, Save, Start, Tell
 from core.engine.joining import WALKED_IN
 from core.jobs import Files, Heard, Job, Scene
 from core.messages import Phrase, Urgency, phrase
-from core.people import Group, Role
+from core.people import Address, Group, Role
 from core.questions import Choice
 from core.turns import Added
 
 PATIENCE = timedelta(days=2)
 SECRETARIES = (Role.SECRETARY, Role.JOINT_SECRETARY)
+
+
+class SendPin(Errand, frozen=True, kw_only=True):
+    name: ClassVar[str] = "send_pin"
+
+    key: str
+    neighbourhood: str
+    person: str
+    via: Address
 
 
 class Opening(Case, frozen=True, kw_only=True):
@@ -45,6 +54,9 @@ class Groups(Job):
         group, body, command = heard.group, heard.turn.body, heard.reading.command
         if command == "status":
             return [Tell(heard.person.id, status_text(files))]
+        if command == "pin":
+            turn, here = heard.turn, files.neighbourhood.id
+            return [SendPin(key=turn.key, neighbourhood=here, person=heard.person.id, via=turn.sender)]
         if group is None:
             return None
         if isinstance(body, Added):

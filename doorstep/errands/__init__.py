@@ -5,9 +5,10 @@ from typing import Any
 
 from core.ports import Channel, Runner
 from doorstep.errands import checkins, deliveries, exports, introductions, people, reading, repairs
+from doorstep.errands import pin
 from doorstep.install import Install
 
-PARTS = (checkins, deliveries, exports, introductions, people, reading, repairs)
+PARTS = (checkins, deliveries, exports, introductions, people, pin, reading, repairs)
 
 
 def runners(channels: Sequence[Channel], install: Install) -> list[Runner[Any]]:

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from core.effects import Save, Tell
-from core.messages import Urgency, phrase
+from core.messages import Form, Message, Urgency, phrase
 from core.people import Address
-from core.ports import Busy, Limits, Refused, Trouble
+from core.ports import Busy, Changes, Limits, Refused, Trouble
 from tests.service import eventually
 
 
@@ -141,3 +141,21 @@ def test_sends_are_never_faster_than_the_limits(street):
     assert all(each[-1] - each[0] >= 0.03 * 3 - 0.002 for each in times.values())
     everything = sorted(at for each in times.values() for at in each)
     assert everything[-1] - everything[0] >= 11 / 200
+
+
+def test_a_card_is_edited_in_place_and_posted_anew_if_it_was_deleted(street):
+    def show(text):
+        card = Message(
+            to=street.group.id, text=phrase("as_is", text=text), form=Form.CARD, case_id="c", slot="card"
+        )
+        with street.stage.install.store.transaction() as tx:
+            (locked,) = tx.lock([street.stage.neighbourhood.id])
+            tx.save(street.stage.now, [], [Changes(locked.neighbourhood, locked.head, messages=[card])], [])
+        street.at("15:00")
+
+    show("reported")
+    show("quoted")
+    assert [edit.ref for edit in street.edits] == [street.group.receives("reported").shown.ref]
+    fails(street, "web", Refused("message to edit not found"))
+    show("fixed")
+    street.group.receives("fixed")

@@ -185,3 +185,11 @@ async def test_open_questions_are_offered_again_after_an_outage(telegram, monkey
         telegram.taps(RAVI, again["buttons"]["Yes, I will"])
         await gets(telegram, ASHA, "Ravi said yes")
     assert len([sent for sent in telegram.sent if "Asha asks" in sent["text"]]) == 2
+
+
+async def test_the_secretary_gets_a_link_to_pin_and_a_status_to_paste(telegram, service):
+    telegram.says(ASHA, PROMISE)
+    telegram.says(ASHA, "/pin")
+    await gets(telegram, ASHA, "https://t.me/doorstep_bot")
+    telegram.says(ASHA, "/status")
+    await gets(telegram, ASHA, "nothing is open that concerns everyone")

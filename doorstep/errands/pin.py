@@ -1,0 +1,34 @@
+"""The link that a secretary pins in a group that Doorstep cannot be in."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.effects import Notice, Tell
+from core.groups.job import SendPin
+from core.messages import Phrase, Urgency, phrase
+from core.ports import Channel, Runner
+from doorstep.install import Install
+
+
+def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[Any]]:
+    return [PinSender()]
+
+
+class PinSender:
+    errand, at_once, attempts = SendPin, 1, 3
+
+    async def run(self, errand: SendPin) -> Sequence[Notice]:
+        from doorstep.channels import PLATFORMS
+
+        links = [link for each in PLATFORMS for link in (await each.invite_links("")).values()]
+        if not links:
+            return self.give_up(errand)
+        return _answer(errand, Phrase("group.pin_this"), phrase("group.pin", links=links))
+
+    def give_up(self, errand: SendPin) -> Sequence[Notice]:
+        return _answer(errand, Phrase("group.no_links"))
+
+
+def _answer(errand: SendPin, *texts: Phrase) -> list[Notice]:
+    told = [Tell(errand.person, text, Urgency.REPLY, via=errand.via) for text in texts]
+    return [Notice(f"pin:{errand.key}", errand.neighbourhood, told)]
