@@ -156,6 +156,8 @@ class Outbox:
         for address, receipt in await self._bag.copies(letter):
             if (channel := self._channels.get(address.channel)) and channel.can_edit:
                 with suppress(Refused):
-                    await channel.send(Delivery(letter.message, address, audience, self._clock(), receipt))
+                    await channel.send(
+                        Delivery(letter.message, address, audience, self._clock(), receipt)
+                    )
                     rewritten = True
         return rewritten

@@ -14,7 +14,9 @@ RECORD_WITHIN = 0.05
 
 
 class Postbag:
-    def __init__(self, store: Store, submit: Submit, clock: Clock, ring: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, submit: Submit, clock: Clock, ring: Callable[[], None]
+    ) -> None:
         """`ring` asks for `exchange` to be called soon."""
         self.out: dict[int, Letter] = {}
         self.next_due: datetime | None = None

@@ -46,7 +46,9 @@ class Setbacks:
             case _:
                 expected = isinstance(error, Trouble | TimeoutError | StoreUnavailable)
                 trace = None if expected else error
-                log.warning("letter %d failed on %s: %r", letter.id, address.channel, error, exc_info=trace)
+                log.warning(
+                    "letter %d failed on %s: %r", letter.id, address.channel, error, exc_info=trace
+                )
                 self.failing_since.setdefault(address.channel, self._clock())
                 self._try_again(letter, bool(others))
 
@@ -64,7 +66,9 @@ class Setbacks:
             news = Send(message.case_id, Undelivered(message.to, message.topic))
             self._bag.report(Notice(f"undelivered:{letter.id}", letter.neighbourhood.id, [news]))
 
-    def _wait_as_told(self, letter: Letter, address: Address, seconds: float, has_others: bool) -> None:
+    def _wait_as_told(
+        self, letter: Letter, address: Address, seconds: float, has_others: bool
+    ) -> None:
         self._lanes[address.channel].pause(seconds)
         if letter.message.urgency is not Urgency.ALARM:
             self._lanes[address.channel].add(letter)

@@ -1,6 +1,7 @@
 """The store as the rest of the program sees it."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -50,6 +51,7 @@ class SqlStore:
     def __init__(self, url: str, case_types: Iterable[type[Case]]) -> None:
         self._engine = database.connect(url)
         self._directory = Directory()
+        self._one_at_a_time = threading.RLock()
         self.read_case = CaseReader(case_types)
         # SQLite runs on the event loop: its calls are short, and in a thread each row would
         # queue for the interpreter lock. A server can keep us waiting, so it gets a thread.
@@ -70,7 +72,7 @@ class SqlStore:
     @contextmanager
     def begin(self) -> Iterator[sa.Connection]:
         try:
-            with _as_unavailable(), self._engine.begin() as db:
+            with self._one_at_a_time, _as_unavailable(), self._engine.begin() as db:
                 yield db
         except BaseException:
             self._directory.forget()

@@ -56,7 +56,9 @@ class Groups(Job):
             return [Tell(heard.person.id, status_text(files))]
         if command == "pin":
             turn, here = heard.turn, files.neighbourhood.id
-            return [SendPin(key=turn.key, neighbourhood=here, person=heard.person.id, via=turn.sender)]
+            return [
+                SendPin(key=turn.key, neighbourhood=here, person=heard.person.id, via=turn.sender)
+            ]
         if group is None:
             return None
         if isinstance(body, Added):

@@ -4,8 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.ports import Channel, Runner
-from doorstep.errands import checkins, deliveries, exports, introductions, people, reading, repairs
-from doorstep.errands import pin
+from doorstep.errands import (
+    checkins,
+    deliveries,
+    exports,
+    introductions,
+    people,
+    pin,
+    reading,
+    repairs,
+)
 from doorstep.install import Install
 
 PARTS = (checkins, deliveries, exports, introductions, people, pin, reading, repairs)

@@ -144,13 +144,24 @@ def test_sends_are_never_faster_than_the_limits(street):
 
 
 def test_a_card_is_edited_in_place_and_posted_anew_if_it_was_deleted(street):
+    here = street.stage.neighbourhood.id
+
     def show(text):
         card = Message(
-            to=street.group.id, text=phrase("as_is", text=text), form=Form.CARD, case_id="c", slot="card"
+            to=street.group.id,
+            text=phrase("as_is", text=text),
+            form=Form.CARD,
+            case_id="c",
+            slot="card",
         )
         with street.stage.install.store.transaction() as tx:
-            (locked,) = tx.lock([street.stage.neighbourhood.id])
-            tx.save(street.stage.now, [], [Changes(locked.neighbourhood, locked.head, messages=[card])], [])
+            (locked,) = tx.lock([here])
+            tx.save(
+                street.stage.now,
+                [],
+                [Changes(locked.neighbourhood, locked.head, messages=[card])],
+                [],
+            )
         street.at("15:00")
 
     show("reported")
