@@ -114,7 +114,11 @@ def _send_to_topic(
     found = _just_mentioned(current, files) or ([] if heard.group else list(current))
     if not found:
         return None
-    if len(found) == 1 and heard.group is None:
+    found = sorted(found, key=lambda id: promises[id].touched_at)[::-1]
+    # A new time is shown back and easily changed again, so it goes to the one mentioned last.
+    just_mentioned = files.now - promises[found[0]].touched_at < JUST_MENTIONED
+    if heard.group is None and (
+        len(found) == 1 or (just_mentioned and not isinstance(input, Cancel))
+    ):
         return [Send(found[0], input)]
-    found.sort(key=lambda id: promises[id].touched_at, reverse=True)
     return [which_case(heard, question, {id: promises[id].title for id in found}, files.now)]

@@ -26,6 +26,9 @@ class Repeat(Struct, frozen=True, omit_defaults=True):
         parts = dict(part.split("=") for part in self.rule.split(";"))
         unit, count = parts["FREQ"].lower(), int(parts.get("INTERVAL", 1))
         days = [Phrase(f"weekday.{day[-2:]}") for day in parts.get("BYDAY", "").split(",") if day]
+        every = phrase(f"promise.every.{unit}", count=count)
         if days and count == 1 and unit in ("daily", "weekly"):
-            return phrase("promise.every.days", days=days)
-        return phrase(f"promise.every.{unit}", count=count)
+            every = phrase("promise.every.days", days=days)
+        if (times := parts.get("BYHOUR", "").count(",") + 1) > 1:
+            every = phrase("promise.every.several_times", every=every, count=times)
+        return every

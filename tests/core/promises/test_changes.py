@@ -105,3 +105,18 @@ def test_cancelling_a_repeat_stops_the_series(street):
     street.asha.presses(question.buttons[-1].data).receives("dropped")
     street.at("2027-03-20T12:00")
     assert {case["state"] for case in street.cases()} == {"cancelled"}
+
+
+def test_a_new_time_goes_to_the_last_promise_mentioned_but_cancel_asks(street):
+    street.asha.says("I'll fix the gate tomorrow at 11").receives("Noted")
+    street.asha.says("I'll call the plumber at 5pm").receives("Noted")
+    street.asha.says("actually make it 6pm").receives("Changed: call the plumber", "6:00 pm")
+    street.asha.says("cancel").receives("Which one")
+
+
+def test_twice_a_day_is_said_back_and_kept(street):
+    street.asha.says("remind me to take my tablets every day at 8am and 8pm").receives(
+        "2 times a day"
+    )
+    street.at("2027-03-02T21:00")
+    assert [street.asha.receives("tablets").at.hour for _ in range(3)] == [20, 8, 20]
