@@ -26,6 +26,9 @@ BUTTON_SETS = (
     ("choice.will_do", "choice.cannot"),
     ("choice.it_is_done", "choice.not_yet"),
     ("choice.track", "choice.forward_drop"),
+    ("choice.i_am_well", "choice.i_need_help", "choice.skip_tomorrow"),
+    ("choice.going", "choice.cannot", "choice.they_are_fine"),
+    ("choice.finding_out", "choice.cannot", "choice.i_spoke"),
 )
 """Labels are fixed when WhatsApp approves a template, so each set that can open a conversation
 needs one. Any other question goes out in the template with no buttons, with a link."""

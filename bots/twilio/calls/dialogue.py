@@ -72,7 +72,7 @@ class Dialogue:
     async def _spoken(self, speech: str) -> Call:
         call, prompt = self._call, self._call.prompt
         key = key_named(speech, call)
-        if key and key.choice != "help":  # that goes on as words at once, with no reading back
+        if key and not self._means(speech, "help"):  # that is not read back, but acted on at once
             if not key.sayable:
                 return self._miss("call.needs_key")
             return replace(call, stage=Stage.CONFIRMING, said=key)

@@ -2,7 +2,7 @@ import pytest
 
 from core.effects import Tell
 from core.messages import Urgency, phrase
-from core.people import Address
+from core.people import Address, Role
 from core.turns import Tap, Turn
 from tests.bots.drivers.twilio import ASHA, Calls, Texts
 
@@ -118,3 +118,10 @@ async def test_a_stranger_hears_one_line_and_then_is_not_picked_up(twilio, servi
     assert "invited" in await stranger.dial()
     await stranger.dial()
     assert stranger.twiml.find("Reject") is not None
+
+
+async def test_saying_help_raises_the_alarm_with_no_reading_back(twilio, service, lakshmi):
+    service.add("Ravi", phone=RAVI, channel="sms", roles=(Role.VOLUNTEER,))
+    await lakshmi.dial()
+    assert "Ravi" in await lakshmi.speak("Help!")
+    assert "Lakshmi" in (await Texts(twilio, service, RAVI).next_message()).text

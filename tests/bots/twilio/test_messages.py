@@ -197,6 +197,15 @@ async def test_a_shared_key_signs_with_sha256(twilio, monkeypatch):
             assert response.status_code == status
 
 
+async def test_an_exported_chat_is_fetched_and_read(asha, twilio):
+    twilio.media[f"{ROOT}chat"] = (
+        f"{asha.service.now():%Y-%m-%d, %H:%M} - Asha: {PROMISE}\n".encode()
+    )
+    media = {"MediaUrl0": f"{twilio.url}{ROOT}chat", "MediaContentType0": "text/plain"}
+    await asha.say("WhatsApp Chat with Tower A.txt", NumMedia="1", **media)
+    await eventually(lambda: any("water bill" in each["body"] for each in asha.received))
+
+
 async def test_media_comes_only_from_twilio(twilio):
     with type(twilio)() as elsewhere:
         elsewhere.media["/file"] = b"not ours"

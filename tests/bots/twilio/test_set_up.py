@@ -1,12 +1,26 @@
+from contextlib import closing
+from datetime import timedelta
+
 import httpx
 from moto.server import ThreadedMotoServer
 from moto.sns.models import sns_backends
+from typer.testing import CliRunner
 
+from adapters.store.notes import SqlNotes
 from core.effects import Tell
 from core.messages import Urgency, phrase
+from doorstep.cli import app
+from doorstep.install import Install, utc_now
 from tests.bots.drivers.twilio import ASHA, Texts
-from tests.program import doorstep, free_port, serving
+from tests.program import free_port, serving
 from tests.service import eventually, running
+
+
+def doorstep(*arguments, succeeds=True, **environment):
+    """In this process, since starting the program eight times would take most of the time."""
+    result = CliRunner().invoke(app, arguments, env=environment)
+    assert (result.exit_code == 0) == succeeds, (result.output, result.exception)
+    return result.output or str(result.exception)
 
 
 def test_from_an_empty_account_to_a_test_call(twilio):
@@ -48,3 +62,15 @@ async def test_texts_to_a_listed_country_go_through_sns(twilio, monkeypatch):
             assert (abroad.text, list(sent.values())) == ('"Arun"', [(ASHA, '"Asha"')])
     finally:
         amazon.stop()
+
+
+async def test_notes_count_replace_and_run_out(database_url):
+    now = utc_now()
+    with closing(Install(database_url)) as install:
+        notes, later = SqlNotes(install.store, lambda: now), now + timedelta(hours=1)
+        for amount in (2, 3):
+            await notes.add("count", amount, later)
+            await notes.put("word", str(amount), later)
+        assert (await notes.get("count", int), await notes.get("word", str)) == (5, "3")
+        now = later
+        assert await notes.get("word", str) is None
