@@ -45,7 +45,9 @@ def _readings(message: Clause, scores: Topics) -> list[Reading]:
         fault = report(message, scores)
         return [call, fault] if fault and fault.hazard else [call]
     if command := plain_command(message):
-        return [command]
+        # "Spoke to Lakshmi" may settle her check-in, or else a promise to speak to her.
+        finished = done(message) if command.title else None
+        return [replace(command, kind=Kind.DONE, task=finished.task) if finished else command]
     parts = clauses(message)
     found: list[Reading] = []
     rest: list[Clause] = []

@@ -6,6 +6,7 @@ from intents.kinds.reports import place_of
 from intents.words.clause import Clause
 from intents.words.roles import (
     ADVERB,
+    CLOSING_VERB,
     DETERMINER,
     FILLER,
     GRAMMAR,
@@ -21,6 +22,7 @@ from intents.words.roles import (
 
 _TROUBLES = ("alarm.always", "alarm.danger", "alarm.befalls", "alarm.silent", "alarm.symptom")
 _CUES = frozenset({*_TROUBLES, "alarm.cry", "alarm.summons"})
+_NO_SUBJECT = GRAMMAR | ADVERB | FILLER | CLOSING_VERB
 NEARBY = 8
 
 
@@ -128,9 +130,9 @@ def _subject(clause: Clause, verb: int) -> tuple[bool, str | None]:
             if roster or before & HONORIFIC or is_alone:
                 return True, found[0]
         is_setting = any(clause.has(cue, at) for cue in ("place.spot", "alarm.setting"))
-        if roles & (GRAMMAR | ADVERB | FILLER) or is_setting or at in clause.time(past=True)[1]:
+        if roles & _NO_SUBJECT or is_setting or at in clause.time(past=True)[1]:
             continue
-        if clause.has("alarm.vital", at) or clause.has("alarm.body", at):
+        if any(clause.has(cue, at) for cue in ("alarm.vital", "alarm.body", "alarm.distress")):
             continue
         if not (_is_located(clause, at) or (not roles & KNOWN and clause.is_verb_last)):
             things += 1
@@ -164,6 +166,7 @@ def _is_a_summons(clause: Clause) -> bool:
         "alarm.cry", "alarm.harmless"
     )
     signs = [*clause.spans("alarm.distress", "alarm.harmless"), *clause.spans("report.hazard")]
+    signs += [*clause.spans("alarm.vital"), *clause.spans("alarm.body")]
     apart = clause.covered("alarm.cry")
     return bool(calls) and any(
         start not in apart and not _is_denied(clause, start, end) for start, end in signs
@@ -172,10 +175,11 @@ def _is_a_summons(clause: Clause) -> bool:
 
 def _is_a_cry(clause: Clause) -> bool:
     """ "Help!" between pauses of its own, unless the rest is plainly an everyday matter."""
-    cries = {at for span in clause.spans("alarm.cry", "alarm.harmless") for at in range(*span)}
+    spans = [*clause.spans("alarm.cry", "alarm.harmless"), *clause.spans("alarm.beckons")]
+    cries = {at for span in spans for at in range(*span)}
     if not cries:
         return False
-    crying = clause.covered("alarm.cry", "alarm.urging", "place.spot", "place.block")
+    crying = cries | clause.covered("alarm.urging", "place.spot", "place.block")
     cry_at, is_more, opens, alone, other_words = None, False, False, False, 0
     for at, word in enumerate(clause.words):
         if word.roles & PAUSE:
@@ -189,7 +193,7 @@ def _is_a_cry(clause: Clause) -> bool:
             other_words += 1
     if not other_words:
         return alone
-    is_everyday = any(cue.startswith(("need.opens", "thing.", "fault.")) for cue in clause.cues)
+    is_everyday = any(cue.startswith(("need.opens", "alarm.cheer", "thing.", "fault.")) for cue in clause.cues)
     return opens and not (is_everyday or clause.is_question or "talk.laughs" in clause.cues)
 
 

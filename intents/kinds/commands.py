@@ -10,7 +10,7 @@ from intents.kinds.reports import category_of, place_of, topics
 from intents.kinds.tasks import reading_of
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON, SLOTS
-from intents.words.roles import DANGLING, DESTINATION, FILLER, GRAMMAR, PAUSE
+from intents.words.roles import DANGLING, DESTINATION, FILLER, GRAMMAR, I_WILL, PAUSE
 from intents.words.templates import Phrase, Tree
 
 SLASH = re.compile(r"\s*/([^\W\d]\w{0,31})(?:@\w+)?(?:\s+|$)")
@@ -99,6 +99,9 @@ def _before_ending(clause: Clause, start: int, ending: Phrase) -> int | None:
 
 def _fills(clause: Clause, slot: str, rest: range) -> bool:
     words = clause.words
+    # "{rest} is fine" must not swallow "I'll pay tomorrow, if that is fine".
+    if clause.within("promise.opens", rest) or any(words[at].roles & I_WILL for at in rest):
+        return False
     match slot:
         case "{when}":
             when, timed = clause.time()

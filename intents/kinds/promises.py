@@ -22,6 +22,7 @@ from intents.words.roles import (
     ME,
     NEGATION,
     ONGOING,
+    PAST,
     PAUSE,
     ROOT,
     WE_WILL,
@@ -88,6 +89,8 @@ def _verb_first(clause: Clause) -> Reading | None:
 def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
     roles = clause.words[verb].roles
     is_set_phrase = clause.has("promise.undertaking", verb)
+    if clause.has("promise.has_done", verb):  # "have the gate painted"
+        is_set_phrase |= any(word.roles & PAST for word in clause.words[verb + 2 : verb + 6])
     is_task = is_set_phrase or (roles & BASE and not roles & IDLE)
     if roles & NEGATION:
         return 0

@@ -61,6 +61,8 @@ def _asks_for_one(clause: Clause, start: int, end: int) -> bool:
         if "reminder.asks_about" in clause.cues or clause.within("reminder.changes", after):
             return False
         return clause.within("reminder.make", after)
+    if clause.before("promise.opens", start):
+        return False
     if clause.within("reminder.belongs", range(start - 4, start)):
         return False
     if start <= clause.start:

@@ -51,6 +51,11 @@ def test_words_that_only_begin_like_a_command(text):
     assert reading(text).command is None
 
 
+def test_an_open_slot_hides_neither_a_promise_nor_a_task_done():
+    assert reading("I'll pay tomorrow, Friday is fine").kind == "promise"
+    assert reading("Spoke to the builder").kind == "done"
+
+
 def test_any_slash_command_keeps_the_rest_as_typed():
     found = reading("/About@doorstep_bot  I fell in love with *chess*, in 1970!")
     assert (found.kind, found.command) == ("none", "about")
