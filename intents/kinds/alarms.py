@@ -193,7 +193,9 @@ def _is_a_cry(clause: Clause) -> bool:
             other_words += 1
     if not other_words:
         return alone
-    is_everyday = any(cue.startswith(("need.opens", "alarm.cheer", "thing.", "fault.")) for cue in clause.cues)
+    is_everyday = any(
+        cue.startswith(("need.opens", "alarm.cheer", "thing.", "fault.")) for cue in clause.cues
+    )
     return opens and not (is_everyday or clause.is_question or "talk.laughs" in clause.cues)
 
 
