@@ -24,25 +24,28 @@ def name_at(clause: Clause, at: int, expected: bool = False) -> tuple[str, int] 
     Where a name is `expected`, any unknown word will do.
     """
     words, knows = clause.words, clause.circumstances.knows_name
-    word, typed = words[at], clause.typed(at)
-    if word.roles & (PAUSE | HONORIFIC) or not typed[0].isalpha():
+    word = words[at]
+    if word.roles & (PAUSE | HONORIFIC | GRAMMAR):
+        return None
+    typed = clause.typed(at)
+    if not typed[0].isalpha():
         return None
     if typed[-2:] in ("'s", "’s"):
         typed = typed[:-2]
     is_marked = clause.is_tagged(at) or bool(words[at + 1].roles & HONORIFIC)
     is_plain_word = word.roles & KNOWN and not (typed.istitle() or is_marked or expected)
-    if is_plain_word and (typed.isascii() or word.roles & GRAMMAR):
+    if is_plain_word and typed.isascii():
         return None
     if knows:
         for spelling in _spellings(typed):
             full = f"{spelling} {_spellings(clause.typed(at + 1))[-1]}"
             if not words[at + 1].roles & PAUSE and knows(full):
                 return full, clause.skip(HONORIFIC, at + 2)
-            if knows(spelling) and not word.roles & GRAMMAR:
+            if knows(spelling):
                 return spelling, clause.skip(HONORIFIC, at + 1)
     # "Karen" is a Hindi verb too, but not in an English sentence.
     is_chance = word.roles & VERB_LAST and typed.istitle() and not clause.is_verb_last
-    is_word = word.roles & (GRAMMAR | SOMEONE if is_chance else KNOWN | CLOSING_VERB)
+    is_word = word.roles & (SOMEONE if is_chance else KNOWN | CLOSING_VERB)
     if is_word or (not typed.isalpha() and typed.isascii()):
         return None
     follows_article = at > 0 and words[at - 1].roles & DETERMINER
@@ -63,7 +66,7 @@ def _spellings(typed: str) -> tuple[str, ...]:
 
 def first_name_among(clause: Clause, chosen: Iterable[int]) -> str | None:
     for at in chosen:
-        if not clause.words[at].roles & GRAMMAR and (found := name_at(clause, at)):
+        if found := name_at(clause, at):
             return found[0]
     return None
 

@@ -56,12 +56,14 @@ def promise(clause: Clause) -> Reading | None:
     return None if is_joke else reading
 
 
+def _is_conditional(clause: Clause) -> bool:
+    return bool(clause.spans("talk.condition", unless="talk.courtesy"))
+
+
 def _is_meant(clause: Clause, at: int) -> bool:
-    """Not hedged, reported or hanging on an "if"."""
+    """Neither hedged nor reported."""
     cues = clause.cues
     if "talk.hedge" in cues and cues["talk.hedge"][0][0] < max(at + 4, clause.next_pause(at)):
-        return False
-    if clause.spans("talk.condition", unless="talk.courtesy"):
         return False
     is_quoted = clause.gap_before(at).endswith(('"', "“", "‘", "'"))
     if clause.before("talk.hearsay", at):
@@ -76,6 +78,9 @@ def _verb_first(clause: Clause) -> Reading | None:
             verb = clause.skip(ADVERB, end)
             verb = clause.skip(ADVERB, clause.past("promise.padding", verb))
             confidence = _confidence(clause, cue, start, verb)
+            if confidence and _is_conditional(clause):
+                is_errand = cue == "promise.opens" and "talk.if_able" not in clause.cues
+                confidence = ASK_FIRST if is_errand and clause.words[verb].roles & CHORE else 0
             if confidence and _is_meant(clause, start):
                 last, end = addressed_last(clause)
                 person = addressed(clause, start)[0] or last
@@ -94,21 +99,21 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
     is_task = is_set_phrase or (roles & BASE and not roles & IDLE)
     if roles & NEGATION:
         return 0
+    has_object = verb + 1 < clause.end and clause.words[verb + 1].roles & GRAMMAR
     match cue:
         case "promise.opens" if is_task:
             return SURE
         case "promise.opens" if not roles & KNOWN and clause.typed(verb).islower():
-            has_object = clause.words[verb + 1].roles & GRAMMAR and verb + 1 < clause.end
             return LIKELY if has_object else ASK_FIRST if clause.time()[0] else 0
         case "promise.bare" if is_task:
             before = clause.words[start - 1].roles
             opens = start <= clause.start or before & PAUSE or start - 1 in clause.time()[1]
             opens = opens or (before & JOINING and clause.words[clause.start].roles & ME)
             return LIKELY if opens and not clause.words[verb + 1].roles & ME else 0
-        case "promise.offers" if is_task:
+        case "promise.offers" if is_task and not clause.has("promise.relative", start - 1):
             if clause.time()[0] or roles & GENERIC:
                 return LIKELY
-            return ASK_FIRST if roles & CHORE or clause.end - verb > 2 else 0
+            return ASK_FIRST if roles & CHORE or has_object else 0
         case "promise.must" if is_task:
             return ASK_FIRST if roles & CHORE else 0
         case "promise.doing" if roles & ONGOING and roles & CHORE:
@@ -135,7 +140,7 @@ def _verb_last(clause: Clause) -> Reading | None:
     is_set_phrase = clause.has("promise.undertaking", verb)
     if (words[verb].roles & IDLE and not is_set_phrase) or not _is_meant(clause, verb):
         return None
-    if "talk.hearsay_after" in clause.cues:
+    if "talk.hearsay_after" in clause.cues or _is_conditional(clause):
         return None
     person, start = addressed(clause)
     # What stands before the last comma is a preamble, unless it is the time.

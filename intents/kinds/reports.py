@@ -1,5 +1,7 @@
 """Reports of faults: what is wrong, of which category, and where."""
 
+import re
+
 from core.readings import Kind, Reading, Task
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON
@@ -11,6 +13,7 @@ Topics = dict[str, float]
 _WEIGHTS = {"fault": 4.0, "thing": 2.0, "hint": 0.7}
 _TOPICS = {cue: cue.split(".") for cue in LEXICON.cue_names if cue.split(".")[0] in _WEIGHTS}
 _SIGNS = {"report.wrong", "report.mended", *(cue for cue in _TOPICS if cue.startswith("fault."))}
+_FLAT = re.compile(r"[a-z]-?\d{2,4}")
 NEAR = 8
 """How many words may stand between a thing and what is wrong with it."""
 _NOT_A_COMPLAINT = ("talk.long_ago", "talk.joke", "report.notice")
@@ -75,8 +78,8 @@ def _opens_by_asking(clause: Clause) -> bool:
 
 
 def _things(clause: Clause, strength: str = "thing.") -> set[int]:
-    named = clause.covered(*(cue for cue in clause.cues if cue.startswith(strength)))
-    return named - clause.covered("report.idiom")
+    named = clause.covered(*[cue for cue in clause.cues if cue in _TOPICS and cue.startswith(strength)])
+    return named - clause.covered("report.idiom") if "report.idiom" in clause.cues else named
 
 
 def _says_what_is_wrong(clause: Clause) -> bool:
@@ -102,8 +105,7 @@ def place_of(clause: Clause) -> str | None:
         if start and _is_label(clause, start - 1):
             return clause.said(range(start - 1, end))
     for at, word in enumerate(words):
-        is_flat = word.form[0].isalpha() and word.form[1:].lstrip("-").isdigit()
-        if is_flat and len(word.form) > 2:
+        if not word.roles and _FLAT.fullmatch(word.form):
             return clause.typed(at)
     for start, end in clause.cues.get("place.spot", ())[:1]:
         if start and clause.past("place.which", start - 1) == start:

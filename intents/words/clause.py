@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     rf"(https?://\S{{1,500}}|{_LETTER}{{1,40}}(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
     r"|[,.!?;:\n।॥…—–]{1,9}|(?<= )-(?= )|[\u2600-\u27bf\U0001f191-\U0001f3fa\U0001f400-\U0001faff])"
 )
-_MARKUP = str.maketrans("", "", "*_~`")
+_MARKUP = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
 _END = LEXICON.look_up(",")
 _OPENERS = frozenset({"promise.opens", "reminder.opens"})
 LONGEST_TITLE = 200
@@ -78,7 +78,11 @@ class Clause:
         return spans
 
     def covered(self, *cues: str) -> set[int]:
-        return {at for cue in cues for span in self.cues.get(cue, ()) for at in range(*span)}
+        words: set[int] = set()
+        for cue in cues:
+            for start, end in self.cues.get(cue, ()):
+                words.update(range(start, end))
+        return words
 
     def past(self, cue: str, at: int) -> int:
         """Where the cue ends if it starts at or covers this word; otherwise this word."""
@@ -165,12 +169,12 @@ class Clause:
                 parts.append(pieces[2 * at])
             elif parts:
                 parts.append(" ")
-            parts.append(self.typed(at))
+            parts.append(pieces[2 * at + 1])
             previous = at
         text = "".join(parts)
         if parts and pieces[2 * previous + 2][:1] in (")", "%", '"', "”"):
             text += pieces[2 * previous + 2][0]
-        text = " ".join(text.translate(_MARKUP).split())
+        text = " ".join(_MARKUP.sub("", text).split())
         return text if len(text) <= LONGEST_TITLE else text[: LONGEST_TITLE - 1] + "…"
 
     def part(self, start: int, end: int) -> "Clause":

@@ -15,7 +15,7 @@ from tests.intents.reading import readings
 
 def test_everyday_chat_is_read_as_labelled():
     rows = everyday_chat()
-    assert len(rows) > 900
+    assert len(rows) > 1500
     read_as = {text: readings(text)[0] for _, text in rows}
     wrong = [(kind, text) for kind, text in rows if read_as[text].kind != kind]
     assert not [(kind, text) for kind, text in wrong if "alarm" in (kind, read_as[text].kind)]

@@ -182,6 +182,9 @@ def test_several_things_in_one_message(text, expected):
 
 def test_an_obligation_is_asked_about_and_a_promise_is_not():
     assert reading("I need to renew the permit").confidence < SURE
+    assert reading("If it is not back by 5, I'll call the vendor").kind == "promise"
+    assert reading("If it is not back by 5, I'll call the vendor").confidence < SURE
+    assert reading("If I get time I'll call the vendor").kind == "none"
     assert reading("I'll renew the permit").confidence >= SURE
 
 
