@@ -92,7 +92,11 @@ def _before_ending(clause: Clause, start: int, ending: Phrase) -> int | None:
         return max(start, clause.end)
     for end in range(clause.end, len(clause.words)):
         at = end - len(ending)
-        if at >= start and clause.words[at].form == ending[0] and tuple(word.form for word in clause.words[at:end]) == ending:
+        if (
+            at >= start
+            and clause.words[at].form == ending[0]
+            and tuple(word.form for word in clause.words[at:end]) == ending
+        ):
             return at
     return None
 

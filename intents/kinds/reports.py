@@ -78,7 +78,9 @@ def _opens_by_asking(clause: Clause) -> bool:
 
 
 def _things(clause: Clause, strength: str = "thing.") -> set[int]:
-    named = clause.covered(*[cue for cue in clause.cues if cue in _TOPICS and cue.startswith(strength)])
+    named = clause.covered(
+        *[cue for cue in clause.cues if cue in _TOPICS and cue.startswith(strength)]
+    )
     return named - clause.covered("report.idiom") if "report.idiom" in clause.cues else named
 
 
