@@ -1,0 +1,21 @@
+"""Agents of other installs. Off until a peer is approved."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from doorstep.channels.connection import Connection, Wiring
+from doorstep.findings import Finding
+from doorstep.install import Install
+
+
+@asynccontextmanager
+async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
+    yield None
+
+
+async def check(install: Install) -> list[Finding]:
+    return []
+
+
+async def invite_links(code: str) -> dict[str, str]:
+    return {}
