@@ -9,11 +9,11 @@ from core.free_time.job import FreeTime
 from core.groups.job import Groups
 from core.households.job import Households
 from core.imports.job import Imports
-from core.introductions.job import Introductions
 from core.jobs import Job
 from core.promises.job import Promises
 from core.reach.job import Reach
 from core.repairs.job import Repairs
+from doorstep.introductions import introductions
 from doorstep.preferences import membership
 from doorstep.second_reading import RULES_ONLY, Aids, second_reading
 from intents.times.availability import read_availability
@@ -27,13 +27,13 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         Groups(),
         Circles(),
         Imports(),
+        introductions(aids),  # private notes are claimed before a model could be asked about them
         second_reading(aids),
         FreeTime(read_availability),
         BareDone(),
         CheckIns(),
         Repairs(has_model=aids.models is not None),
         Deliveries(),
-        Introductions(),
         Promises(),
         Reach(),
         LastResort(),

@@ -5,7 +5,7 @@ import importlib
 import logging
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -47,11 +47,18 @@ class Models:
         return self._threads.submit(importlib.import_module, "adapters.agents.through_strands")
 
     async def ask(
-        self, schema: type[S], instructions: str, text: str, *, may_leave: bool, now: datetime
+        self,
+        schema: type[S],
+        instructions: str,
+        text: str,
+        *,
+        may_leave: bool,
+        now: datetime,
+        tools: Sequence[Callable[[], str]] = (),
     ) -> Answer[S]:
         """The first valid answer. `may_leave` lets the text go to a hosted model.
 
-        The models get no tools and share one deadline. Raises NoAnswer.
+        The models get only the tools given, and share one deadline. Raises NoAnswer.
         """
         allowed = [each for each in self.endpoints if may_leave or not each.hosted]
         if not allowed:
@@ -63,7 +70,9 @@ class Models:
         reasons = []
         for tried, endpoint in enumerate(allowed):
             share = (deadline - time.monotonic()) / (len(allowed) - tried)
-            asking = run(self._threads, strands.ask, endpoint, schema, instructions, text, share)
+            asking = run(
+                self._threads, strands.ask, endpoint, schema, instructions, text, share, tools
+            )
             try:
                 return Answer(await asyncio.wait_for(asking, share), endpoint)
             except Exception as error:

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import TypeVar
 
 from botocore.config import Config
 from pydantic import BaseModel
-from strands import Agent
+from strands import Agent, tool
 from strands.models import BedrockModel, Model
 from strands.models.anthropic import AnthropicModel
 from strands.models.openai import OpenAIModel
@@ -17,6 +18,8 @@ from adapters.agents.endpoints import Blocked, Endpoint, NoAnswer, Provider
 
 S = TypeVar("S", bound=BaseModel)
 
+Tools = Sequence[Callable[[], str]]
+
 TRIES = 2
 LONGEST_ANSWER_TOKENS = 400
 
@@ -24,16 +27,19 @@ LONGEST_ANSWER_TOKENS = 400
 logging.getLogger("strands").setLevel(logging.CRITICAL + 1)
 
 
-def ask(endpoint: Endpoint, schema: type[S], instructions: str, text: str, seconds: float) -> S:
+def ask(
+    endpoint: Endpoint, schema: type[S], instructions: str, text: str, seconds: float, tools: Tools
+) -> S:
     """Blocks, on an event loop of its own, so the clients' threads and CPU hold up nothing else."""
 
     async def in_time() -> object:
         model = _model(endpoint, seconds)
-        put = _as_agent if endpoint.hosted else _constrained
         # Strands leaves only this provider's connections open.
         closing = model.client if isinstance(model, AnthropicModel) else nullcontext()
         async with closing, asyncio.timeout(seconds):
-            return await put(model, schema, instructions, text)
+            if endpoint.hosted or tools:
+                return await _as_agent(model, schema, instructions, text, tools)
+            return await _constrained(model, schema, instructions, text)
 
     answer = asyncio.run(in_time())
     if not isinstance(answer, schema):
@@ -41,12 +47,20 @@ def ask(endpoint: Endpoint, schema: type[S], instructions: str, text: str, secon
     return answer
 
 
-async def _as_agent(model: Model, schema: type[S], instructions: str, text: str) -> object:
-    agent = Agent(model, system_prompt=instructions, callback_handler=None, retry_strategy=None)
+async def _as_agent(
+    model: Model, schema: type[S], instructions: str, text: str, tools: Tools
+) -> object:
+    agent = Agent(
+        model,
+        tools=[tool(each) for each in tools],
+        system_prompt=instructions,
+        callback_handler=None,
+        retry_strategy=None,
+    )
     result = await agent.invoke_async(
         text,
         structured_output_model=schema,
-        limits={"turns": TRIES, "structured_output_attempts": TRIES},
+        limits={"turns": TRIES + len(tools), "structured_output_attempts": TRIES},
     )
     if result.stop_reason == "guardrail_intervened":
         raise Blocked("the guardrail stopped it")

@@ -10,6 +10,7 @@ from bots.circles import CircleChannel
 from core import ids
 from core.effects import Effect, Notice, Save
 from core.errors import InputError
+from core.introductions.policy import Meetings
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Group, Person, RosterRow
 from core.ports import Channel
@@ -43,6 +44,7 @@ class Stage:
         self._said: dict[str, tuple[Turn, str]] = {}
         self._start()
         founded = founding.found(name, zone, self.now)
+        founded.adopt(Meetings(venues=("the library",)))
         self.install.store.add_neighbourhood(founded)
         self._id = founded.id
 
