@@ -1,5 +1,6 @@
 """The channels' notes."""
 
+import asyncio
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -29,24 +30,38 @@ class SqlNotes:
     def __init__(self, store: SqlStore, clock: Clock) -> None:
         self._store = store
         self._clock = clock
+        self._writes: list[tuple[sa.Executable, dict[str, object]]] = []
+        self._commit: asyncio.Task[None] | None = None
 
     async def get(self, key: str, kind: type[T]) -> T | None:
-        body = await self._run(_GET, key=key, now=to_micros(self._clock()))
+        def read() -> Any:
+            with self._store.begin() as db:
+                return db.scalar(_GET, {"key": key, "now": to_micros(self._clock())})
+
+        body = await self._store.run(read)
         return None if body is None else msgspec.json.decode(body, type=kind)
 
     async def put(self, key: str, value: object, until: datetime) -> None:
-        await self._run(_PUT, key=key, body=to_json(value), until=to_micros(until))
+        await self._write(_PUT, key=key, body=to_json(value), until=to_micros(until))
 
     async def add(self, key: str, amount: int, until: datetime) -> None:
-        await self._run(_ADD, key=key, body=str(amount), until=to_micros(until))
+        await self._write(_ADD, key=key, body=str(amount), until=to_micros(until))
 
     async def remove(self, key: str) -> None:
-        await self._run(_REMOVE, key=key)
+        await self._write(_REMOVE, key=key)
 
-    async def _run(self, statement: sa.Executable, **values: object) -> Any:
-        def work() -> Any:
+    async def _write(self, statement: sa.Executable, **values: object) -> None:
+        """Writes that arrive together share a commit, so a slow disk builds up no queue."""
+        self._writes.append((statement, values))
+        self._commit = self._commit or asyncio.create_task(self._commit_waiting())
+        await asyncio.shield(self._commit)
+
+    async def _commit_waiting(self) -> None:
+        writes, self._writes, self._commit = self._writes, [], None
+
+        def write() -> None:
             with self._store.begin() as db:
-                result = db.execute(statement, values)
-                return result.scalar() if result.returns_rows else None
+                for statement, values in writes:
+                    db.execute(statement, values)
 
-        return await self._store.run(work)
+        await self._store.run(write)

@@ -1,5 +1,6 @@
 """A call under way: all that is needed to say the next thing, or to say it again."""
 
+import asyncio
 from datetime import datetime, timedelta
 from enum import Enum
 
@@ -79,22 +80,23 @@ class CallNotes:
         return await self._notes.get(f"call:{id}", Call)
 
     async def put(self, call: Call, now: datetime) -> None:
-        await self._notes.put(f"call:{call.id}", call, now + KEPT_FOR)
-
-    async def hold_line(self, call: Call, now: datetime) -> None:
-        await self._notes.put(_line(call.address), True, now + LINE_HELD_FOR)
+        """Also holds the line, so that we do not ring someone whom we are talking to."""
+        holding = self._notes.put(_line(call.address), True, now + LINE_HELD_FOR)
+        await asyncio.gather(self._keep(call, now), holding)
 
     async def line_is_held(self, address: Address) -> bool:
         return bool(await self._notes.get(_line(address), bool))
 
+    async def end(self, call: Call, now: datetime) -> None:
+        """The words are let go. How it ended is kept, since Twilio may tell us twice."""
+        over = replace(call, stage=Stage.OVER, prompt=Prompt(text=""), lead="", said=None)
+        await asyncio.gather(self._keep(over, now), self.free_line(call))
+
     async def free_line(self, call: Call) -> None:
         await self._notes.remove(_line(call.address))
 
-    async def end(self, call: Call, now: datetime) -> None:
-        """The words are let go. How it ended is kept, since Twilio may tell us twice."""
-        await self.free_line(call)
-        over = replace(call, stage=Stage.OVER, prompt=Prompt(text=""), lead="", said=None)
-        await self.put(over, now)
+    async def _keep(self, call: Call, now: datetime) -> None:
+        await self._notes.put(f"call:{call.id}", call, now + KEPT_FOR)
 
 
 def _line(address: Address) -> str:

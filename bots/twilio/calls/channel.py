@@ -59,7 +59,6 @@ class CallChannel:
             lead=say(phrase("call.hello_to", name=name) if name else Phrase("call.hello")),
         )
         await self._calls.put(call, delivery.now)
-        await self._calls.hold_line(call, delivery.now)
         try:
             sid = await self._sender.call(
                 delivery,

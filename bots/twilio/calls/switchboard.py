@@ -96,7 +96,6 @@ class Switchboard:
     async def _proceed(self, call: Call) -> VoiceResponse:
         call = replace(call, step=call.step + 1)
         await self._calls.put(call, self._clock())
-        await self._calls.hold_line(call, self._clock())
         return self._script(call)
 
     def _script(self, call: Call) -> VoiceResponse:
