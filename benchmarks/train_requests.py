@@ -17,9 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.reading import NOW, halves
 from core.readings import Circumstances
 from intents.kinds.indirect import WEIGHTS_FILE, features
-from intents.kinds.requests import request
 from intents.words.clause import Clause
-from intents.words.splitting import clauses
 from tests.intents.everyday import everyday_chat
 
 CHAT_COUNTS_FOR = 3
@@ -29,7 +27,7 @@ SMALLEST_WEIGHT = 0.15
 
 def described(text: str) -> dict[str, float]:
     message = Clause(text, Circumstances(now=NOW))
-    wording, share, facts = features(message, any(map(request, clauses(message))))
+    wording, share, facts = features(message)
     return dict.fromkeys(wording, share) | dict.fromkeys(facts, 1.0)
 
 

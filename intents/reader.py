@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from core.readings import SURE, Circumstances, Kind, Reading, Reply, Task
-from intents.kinds import indirect, replies
+from intents.kinds import replies
 from intents.kinds.alarms import alarm
 from intents.kinds.commands import plain_command, slash_command
 from intents.kinds.done import done
+from intents.kinds.indirect import indirect_request
 from intents.kinds.promises import promise
 from intents.kinds.reminders import reminder
 from intents.kinds.reports import Topics, category_of, report, topics
@@ -18,7 +19,6 @@ from intents.words.splitting import clauses
 
 MOST_READINGS = 12
 _SMALL_TALK = Reading()
-_NO_REQUEST = frozenset({"talk.curious", "talk.intends", "promise.opens"})
 _UNDERTAKINGS = (Kind.PROMISE, Kind.REMINDER, Kind.REQUEST)
 
 
@@ -63,8 +63,8 @@ def _readings(message: Clause, scores: Topics) -> list[Reading]:
         found = _with_faults(found, message, rest, scores)
     if len(parts) > 1:
         found = _sharing_a_time(found, rest)
-    if indirect.is_judged(message):
-        found = _with_second_opinion(found, message)
+    if not found and (asking := indirect_request(message)):
+        return [asking]
     return _without_echoes(found)[:MOST_READINGS] if len(found) > 1 else found
 
 
@@ -81,20 +81,6 @@ def _without_echoes(found: list[Reading]) -> list[Reading]:
         return [replace(tasks[0], kind=asked.kind, confidence=asked.confidence, when=when)]
     firm = [each for each in tasks if each.kind is not Kind.REQUEST or each.confidence >= SURE]
     return firm or tasks or found[-1:]
-
-
-def _with_second_opinion(found: list[Reading], message: Clause) -> list[Reading]:
-    """What only the model takes for a request has no task, so nobody is ever held to it."""
-    if any(each.person or each.kind is not Kind.REQUEST for each in found):
-        return found
-    if not found and not _NO_REQUEST.isdisjoint(message.cues):
-        return found
-    if not indirect.asks_for_something(message, by_rule=bool(found)):
-        return []
-    title = message.said(range(message.start, message.end))
-    return found or [
-        Reading(kind=Kind.REQUEST, confidence=0.4, title=title, when=message.time()[0])
-    ]
 
 
 def _with_faults(
@@ -144,7 +130,8 @@ def _as_answers(message: Clause, readings: list[Reading], scores: Topics) -> tup
     reply = replies.answer(message)
     if not readings:
         talk = _small_talk(message, scores)
-        if reply is None or (talk.when and talk.task == Task()):
+        is_bare_time = talk.when and talk.task == Task() and reply is not Reply.CONDITIONAL
+        if reply is None or is_bare_time:
             return (replace(talk, reply=reply or Reply.UNSURE),)
         plain = replies.plain_answer(message)
         confidence = plain[1] if plain else replies.FAINT

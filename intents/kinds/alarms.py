@@ -182,7 +182,7 @@ def _is_a_cry(clause: Clause) -> bool:
     crying = cries | clause.covered("alarm.urging", "place.spot", "place.block")
     cry_at, is_more, opens, alone, other_words = None, False, False, False, 0
     for at, word in enumerate(clause.words):
-        if word.roles & PAUSE:
+        if word.roles & PAUSE or (cry_at == at - 1 and clause.has("alarm.run_on", at)):
             if cry_at is not None and not is_more:
                 alone, opens = True, opens or not other_words
             cry_at, is_more = None, False

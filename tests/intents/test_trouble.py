@@ -49,6 +49,7 @@ def test_a_fire_is_a_call_for_help_first_and_a_hazard_too():
         "I fell last week and now I have chest pain",
         "chest pain since last week",
         "My son collapsed during the cricket match",
+        "please help my wife is acting strangely",
         "No, I can't breathe",
         "cancel everything, I fell",
         "I thought she was fine but she is unconscious",
