@@ -1,0 +1,1 @@
+"""Files that Doorstep sends: calendar invitations and printable forms."""

@@ -1,0 +1,46 @@
+"""A one-page PDF of labelled lines. Nothing in the text is read as markup."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from fpdf import FPDF
+
+FONTS = Path(__file__).with_name("fonts")
+LABEL_WIDTH = 42
+LINE = 7
+GREY = 95
+
+# Their warnings quote people's text.
+for library in ("fpdf", "fontTools"):
+    logging.getLogger(library).setLevel(logging.ERROR)
+
+
+def form(title: str, subtitle: str, rows: Sequence[tuple[str, str]], footnote: str) -> bytes:
+    pdf = FPDF()
+    pdf.alias_nb_pages("")  # or "{nb}" in someone's words would become the page count
+    pdf.add_font("latin", fname=FONTS / "NotoSans-Regular.ttf")
+    pdf.add_font("devanagari", fname=FONTS / "NotoSansDevanagari-Regular.ttf")
+    pdf.set_fallback_fonts(["devanagari"])
+    pdf.set_text_shaping(True)
+    pdf.set_title(title)
+    pdf.set_margin(20)
+    pdf.add_page()
+
+    def write(text: str, size: int, grey: int = 0, width: float = 0, gap: float = 3) -> None:
+        pdf.set_font("latin", size=size)
+        pdf.set_text_color(grey)
+        if width:
+            pdf.cell(width, LINE, text)
+        else:
+            pdf.multi_cell(0, LINE, text, align="L", new_x="LMARGIN", new_y="NEXT")
+            pdf.ln(gap)
+
+    write(title, 20)
+    write(subtitle, 12, GREY, gap=8)
+    for label, value in rows:
+        write(label, 10, GREY, LABEL_WIDTH)
+        write(value, 12)
+    pdf.ln(LINE)
+    write(footnote, 10, GREY)
+    return bytes(pdf.output())

@@ -1,0 +1,80 @@
+"""What residents say about a repair that is under way."""
+
+from collections.abc import Sequence
+
+from core.effects import Effect, Tell
+from core.jobs import Files, Heard
+from core.messages import Phrase, phrase
+from core.readings import Kind
+from core.repairs import inputs, intake
+from core.repairs.choosing import explain, repairs_where, send_to_one
+from core.repairs.places import block_of, place_in
+from core.repairs.repair import PLANNING, Repair, Stage
+from core.repairs.reports import home_of
+
+LONGEST_UPDATE = 10
+NONE_OPEN = Phrase("repair.none_open")
+
+
+def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    person, home = heard.person.id, home_of(heard.person)
+    command = "working" if heard.reading.kind is Kind.DONE else heard.reading.command
+    if command in ("update", "repairs"):
+        return _update(heard, files)
+    if command == "same":
+        return intake.same_here(heard, files)
+    if command not in ("working", "broken", "withdraw", "unreport"):
+        return None
+    own = repairs_where(lambda repair: repair.home(home), files)
+    under_way = {id: repair for id, repair in own.items() if repair.is_open}
+    match command:
+        case "working" if meant := _said_to_work(under_way, heard):
+            return send_to_one(inputs.Working(person), meant, heard, files)
+        case "broken" if own:
+            said_done = {id: r for id, r in own.items() if r.stage is Stage.CONFIRMING}
+            meant = own if heard.reading.category else said_done or own
+            return send_to_one(inputs.StillBroken(person), meant, heard, files)
+        case "withdraw" if agreed := {
+            id: r for id, r in own.items() if r.plan and home in r.plan.terms.homes
+        }:
+            if in_time := {id: r for id, r in agreed.items() if r.stage in PLANNING}:
+                return send_to_one(inputs.ConsentWithdrawn(person), in_time, heard, files)
+            return [Tell(person, Phrase("repair.already_approved"))]
+        case "unreport" if under_way:
+            return send_to_one(inputs.ReportWithdrawn(person), under_way, heard, files)
+    return None if heard.reading.kind is Kind.DONE else explain(heard, NONE_OPEN)
+
+
+def _said_to_work(repairs: dict[str, Repair], heard: Heard) -> dict[str, Repair]:
+    reading, about = heard.reading, heard.turn.about
+    if about is not None:
+        return {id: repair for id, repair in repairs.items() if id == about}
+    if reading.kind is not Kind.DONE:
+        return {id: r for id, r in repairs.items() if r.stage is Stage.CONFIRMING} or repairs
+    # "Paid the water bill" is done too, and so is "water is back in Tower B".
+    if reading.task.action not in ("", "fix", "repair"):
+        return {}
+    named = place_in(reading.title, None, [block_of(heard.person.home or "") or ""]).blocks
+    return {
+        id: repair
+        for id, repair in repairs.items()
+        if repair.fault.category == reading.category and set(named) <= {*repair.fault.place.blocks}
+    }
+
+
+def _update(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    person, category = heard.person.id, heard.reading.category
+    repairs = [*repairs_where(lambda r: person in r.involved or not r.is_private, files).values()]
+    if heard.reading.title and heard.reading.command == "update":
+        repairs_meant = [each for each in repairs if each.fault.category == category]
+        if heard.group and not repairs_meant:
+            return None
+        repairs = repairs_meant or repairs
+    shown = [each for each in repairs if each.is_open] or repairs
+    if not shown:
+        return None if heard.group else [Tell(person, NONE_OPEN)]
+    shown.sort(key=lambda repair: person not in repair.reporters)
+    lines = [each.status(files.neighbourhood, person) for each in shown[:LONGEST_UPDATE]]
+    if len(shown) > LONGEST_UPDATE:
+        lines.append(phrase("list.more", count=len(shown) - LONGEST_UPDATE))
+    return [Tell(person, lines[0] if len(lines) == 1 else phrase("repair.updates", cases=lines))]

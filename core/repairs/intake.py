@@ -1,0 +1,183 @@
+"""Takes a report to its repair: an existing one, a new one, or a question."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from core.effects import Effect, React, Record, Send, Start, Tell
+from core.ids import keyed_id
+from core.jobs import Files, Heard, cases_tagged
+from core.messages import Urgency, phrase
+from core.people import Role
+from core.repairs.doubts import Candidate, Doubt, for_a_model
+from core.repairs.inputs import Reported
+from core.repairs.linking import Link, link
+from core.repairs.places import block_of, place_in
+from core.repairs.policy import stewards
+from core.repairs.repair import LIVE, Repair, Stage
+from core.repairs.reports import Fault, Report, fault_in, home_of
+from core.turns import File, Line, Words
+
+MOST_CANDIDATES = 3
+JUST_SAID = timedelta(hours=3)
+SAID_LATELY = timedelta(days=2)
+ALERT_AGAIN = timedelta(minutes=15)
+
+
+def text_of(heard: Heard) -> str:
+    body = heard.turn.body
+    return body.text if isinstance(body, Words) else body.caption if isinstance(body, File) else ""
+
+
+def report(heard: Heard, files: Files, has_model: bool) -> Sequence[Effect]:
+    here, reading, text = files.neighbourhood, heard.reading, text_of(heard)
+    repairs = cases_tagged(files, LIVE, Repair)
+    blocks = {block for each in here.people.values() if (block := block_of(each.home or ""))}
+    # A message may report two faults, and then each reading's title is its own clause.
+    new = _report(heard, fault_in(reading.title or text, reading, heard.person.home, blocks))
+    if not new.hazard and _is_an_edit(heard, new, repairs):
+        return []
+    links = _links(new, repairs)
+    same = [id for id, each in links.items() if each is Link.SAME]
+    effects = [*_alerts(new, [repairs[id] for id in same], files), *_react(heard)]
+    if len(same) == 1:
+        return [*effects, Send(same[0], Reported(new))]
+    if not links:
+        return [*effects, open_repair(new, files.now)]
+    # Two repairs that both fit were kept apart by a person, so no model may choose between them.
+    with_model = has_model and not same and heard.turn.line is Line.CLOSED
+    doubt = Doubt(report=new, candidates=_candidates(links, repairs), with_model=with_model)
+    if not with_model:
+        return [*effects, Start(doubt)]
+    id = keyed_id(here.id, heard.turn.key, new.fault.category)
+    allowed = {each.case_id: repairs[each.case_id] for each in doubt.candidates}
+    return [*effects, Start(doubt, id), for_a_model(new, allowed, here.id, id)]
+
+
+def same_here(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    """Joins the fault that it replies to, or the one just reported."""
+    words, group, home = heard.turn.body, heard.group and heard.group.id, home_of(heard.person)
+    quote = words.quote if isinstance(words, Words) else None
+    said: dict[str, datetime] = {}
+    repairs = cases_tagged(files, LIVE, Repair)
+    for id, repair in repairs.items():
+        if not repair.is_open or home in repair.split_off:
+            continue
+        for each in repair.reports:
+            is_heard = group is None or each.group == group
+            if quote and quote.author and group:
+                is_heard = is_heard and each.ref == quote.ref
+            if is_heard and (not repair.is_private or (each.group and each.fault.may_be_shared)):
+                said[id] = each.at
+    block = next(iter(place_in(heard.reading.title, heard.person.home, ()).blocks), None)
+    lately = [id for id in said if quote or files.now - said[id] < SAID_LATELY]
+    lately.sort(key=said.__getitem__, reverse=True)
+    if not lately:
+        return None if group else [Tell(heard.person.id, phrase("repair.same_as_what"))]
+    near = [id for id in lately if _reaches(repairs[id].fault, block)]
+    fault = repairs[(near or lately)[0]].fault
+    if not near:
+        own = replace(fault.place, blocks=(block,) if block else (), said="")
+        fault = replace(fault, place=own)
+    new = _report(heard, fault)
+    fresh = [id for id in near if quote or files.now - said[id] < JUST_SAID]
+    if len(fresh) == 1:
+        return [*_react(heard), Send(fresh[0], Reported(new))]
+    return [
+        Start(Doubt(report=new, candidates=_candidates(near or lately, repairs), only_agrees=True))
+    ]
+
+
+def doubt_settled(event: Record, files: Files) -> Sequence[Effect]:
+    file = files.get(event.case_id or "")
+    assert file and isinstance(file.case, Doubt)
+    new, repairs = file.case.report, cases_tagged(files, LIVE, Repair)
+    if new.person not in files.neighbourhood.people:
+        return []
+    if (same_as := event.facts["same_as"]) in repairs:
+        return [Send(same_as, Reported(new))]
+    # A neighbour may have reported the same new fault while this one waited.
+    newer = {id: each for id, each in repairs.items() if each.opened_at > file.opened_at}
+    same = [id for id, each in _links(new, newer).items() if each is Link.SAME]
+    return [Send(same[0], Reported(new)) if same else open_repair(new, files.now)]
+
+
+def open_repair(first: Report, now: datetime) -> Start:
+    return Start(Repair(fault=first.fault, opened_at=now, reports=(first,)))
+
+
+def _report(heard: Heard, fault: Fault) -> Report:
+    turn = heard.turn
+    return Report(
+        person=heard.person.id,
+        home=home_of(heard.person),
+        at=turn.at,
+        text=text_of(heard),
+        fault=fault,
+        hazard=heard.reading.hazard,
+        group=heard.group.id if heard.group else None,
+        forwarded=isinstance(turn.body, Words) and turn.body.forwarded,
+        ref=turn.ref,
+        photo=turn.body if isinstance(turn.body, File) else None,
+    )
+
+
+def _links(new: Report, repairs: Mapping[str, Repair]) -> dict[str, Link]:
+    """The repairs that it could belong to, newest first."""
+    links = {}
+    for id, repair in reversed(list(repairs.items())):
+        if new.home not in repair.split_off and repair.reports:
+            # Compared with the fault as a whole, so a chain of near matches cannot drift.
+            seen_in = next((each.group for each in repair.reports if each.group), None)
+            known = replace(repair.reports[-1], fault=repair.fault, group=seen_in)
+            if strength := link(new, known):
+                links[id] = strength
+    same = [id for id in links if links[id] is Link.SAME]
+    under_way = [id for id in same if repairs[id].stage is not Stage.CLOSED] or same
+    own = [id for id in under_way if repairs[id].home(new.home)]
+    return {id: links[id] for id in own or under_way or links}
+
+
+def _reaches(fault: Fault, block: str | None) -> bool:
+    return not block or not fault.place.blocks or block in fault.place.blocks
+
+
+def _candidates(ids: Iterable[str], repairs: Mapping[str, Repair]) -> tuple[Candidate, ...]:
+    return tuple(Candidate(id, repairs[id].fault.name()) for id in ids)[:MOST_CANDIDATES]
+
+
+def _is_an_edit(heard: Heard, new: Report, repairs: Mapping[str, Repair]) -> bool:
+    """Of a report already taken, and still of the same fault."""
+    earlier = (each for repair in repairs.values() for each in repair.reports)
+    edited = isinstance(heard.turn.body, Words) and heard.turn.body.edited
+    return edited and any(
+        (each.person, each.ref) == (new.person, new.ref) and link(new, each) for each in earlier
+    )
+
+
+def _alerts(new: Report, same: Sequence[Repair], files: Files) -> list[Effect]:
+    """A hazard waits for no question. Only a second word of it within minutes is not passed on."""
+    earlier = (each for repair in same for each in repair.reports if each.hazard)
+    if not new.hazard or any(new.at - each.at < ALERT_AGAIN for each in earlier):
+        return []
+    here, person = files.neighbourhood, files.neighbourhood.people[new.person]
+    volunteers = [each.id for each in here.with_role(Role.VOLUNTEER)]
+    hearers = [id for id in stewards(here) if id != new.person]
+    hearers = hearers or [id for id in volunteers if id != new.person]
+    who = (
+        phrase("repair.person_at", name=person.name, home=person.home)
+        if person.home
+        else person.name
+    )
+    alert = phrase("repair.hazard", who=who, words=new.text[:500])
+    told = phrase("repair.hazard_told", names=map(here.name_of, hearers))
+    return [
+        Record("repair.hazard", {"person": new.person, "told": hearers}),
+        *(Tell(id, alert, Urgency.ALARM) for id in hearers),
+        Tell(new.person, told if hearers else phrase("repair.hazard_nobody"), Urgency.ALARM),
+    ]
+
+
+def _react(heard: Heard) -> list[Effect]:
+    return [React(heard.group.id, heard.turn.ref)] if heard.group else []
