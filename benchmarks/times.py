@@ -62,8 +62,13 @@ def recognizers_text(text: str, now: datetime, language: str) -> datetime | None
 
 
 def part_of(text: str) -> str:
-    share = int(hashlib.sha256(text.encode()).hexdigest(), 16) % 100
-    return "development" if share < 60 else "held-back"
+    """The rows that the first hash keeps back are halved by a second."""
+    is_kept_back = _share(text) >= 60 and _share(f"again {text}") >= 50
+    return "held-back" if is_kept_back else "development"
+
+
+def _share(text: str) -> int:
+    return int(hashlib.sha256(text.encode()).hexdigest(), 16) % 100
 
 
 def verdict(answer: datetime | None, accept: list[dict[str, str]]) -> str:

@@ -3,7 +3,17 @@
 from calendar import monthrange
 from datetime import date, timedelta
 
-from intents.times.values import DAY, MONTHS, WEEK, Days, Length, MuddleError, Unit, Viewpoint
+from intents.times.values import (
+    DAY,
+    MONTHS,
+    WEEK,
+    Days,
+    Length,
+    MuddleError,
+    Unit,
+    Viewpoint,
+    Weekdays,
+)
 
 FRIDAY = 4
 _DAYS_IN = {Unit.DAY: 1, Unit.FORTNIGHT: 14}
@@ -62,11 +72,26 @@ def period(day: date, unit: Unit, ahead: int = 0) -> Days:
     return Days(monday, friday if unit is Unit.WORKWEEK else sunday, friday)
 
 
+def in_year(days: Days, year: int) -> Days:
+    """The same date or month in another year."""
+    first = days.first.replace(year=year)
+    return period(first, Unit.MONTH) if days.is_month else one_day(first)
+
+
 def nearest_weekday(view: Viewpoint, weekday: int) -> date:
     """Never today: whoever means today says so."""
     if view.past:
         return on_or_before(view.today - DAY, weekday)
     return on_or_after(view.today + DAY, weekday)
+
+
+def days_of(weekdays: Weekdays | Days, view: Viewpoint) -> Days:
+    if isinstance(weekdays, Days):
+        return weekdays
+    first = nearest_weekday(view, weekdays[0])
+    if len(weekdays) > 1 and weekdays[0] == view.today.weekday():
+        first = view.today
+    return Days(first, on_or_after(first, weekdays[-1]), None, Unit.WEEK)
 
 
 def nearest_date(view: Viewpoint, day: int, month: int | None = None) -> date:

@@ -42,8 +42,7 @@ def _find(text: str, view: Viewpoint) -> Found | None:
             for i, piece in enumerate(pieces)
         ]
         return Found(resolve_repeat(terms, view), _merged(spans))
-    mentions = gather([piece for piece in pieces if piece.slot not in ("cycle", "count")], view)
-    mention = choose(mentions, tokens, view)
+    mention = choose(gather(pieces, view), tokens, view)
     if mention is None:
         return None
     spans = mention.spans + (mention.until.spans if mention.until else [])

@@ -3,12 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from intents.times.almanac import nearest_weekday, on_or_after, one_day
+from intents.times.almanac import days_of, one_day
+from intents.times.overlap import overlap
 from intents.times.pieces import PLAIN, Link, Piece
 from intents.times.rules import Token
-from intents.times.values import Clock, Days, Length, Part, Relation, Unit, Viewpoint, Weekdays
+from intents.times.values import Clock, Days, Length, Part, Relation, Viewpoint
 
 _DEADLINES = (Relation.BY, Relation.BEFORE)
+_OTHER_MATTER = frozenset({"comma", "dot", "and", "but", "not", "_not", "busy", "absent", "so"})
 
 
 class Mention(Struct, gc=False):
@@ -29,18 +31,19 @@ class Mention(Struct, gc=False):
     def has_hour(self) -> bool:
         return self.clock is not None or self.part is not None
 
-    def fits(self, other: "Mention") -> bool:
-        """Whether the two can be parts of one time."""
+    def fits(self, other: "Mention", narrowing: bool = False) -> bool:
+        """Whether the two can be parts of one time. If `narrowing`, both may name days."""
         if self.delay or other.delay or self.now or other.now:
             return False
         return not (
-            (self.days and other.days)
+            (self.days and other.days and not (narrowing and overlap(self.days, other.days)))
             or (self.clock and other.clock)
             or (self.part and other.part and self.part is not other.part)
         )
 
     def take(self, other: "Mention") -> None:
-        self.days = self.days or other.days
+        both = self.days and other.days and overlap(self.days, other.days)
+        self.days = both or self.days or other.days
         self.part = self.part or other.part
         self.clock = self.clock or other.clock
         self.length = self.length or other.length
@@ -51,13 +54,6 @@ class Mention(Struct, gc=False):
         self.spans += other.spans
 
 
-def days_of(weekdays: Weekdays, view: Viewpoint) -> Days:
-    first = nearest_weekday(view, weekdays[0])
-    if len(weekdays) > 1 and weekdays[0] == view.today.weekday():
-        first = view.today
-    return Days(first, on_or_after(first, weekdays[-1]), None, Unit.WEEK)
-
-
 def mention_of(piece: Piece, view: Viewpoint) -> Mention:
     mention = Mention([(piece.start, piece.end)], aside=piece.aside)
     if piece.relation not in PLAIN and piece.relation is not Relation.FOR:
@@ -66,6 +62,8 @@ def mention_of(piece: Piece, view: Viewpoint) -> Mention:
         mention.days = days_of(piece.value, view)
     elif piece.slot == "part_today":
         mention.days, mention.part = one_day(view.today), piece.value
+    elif piece.slot == "days":
+        mention.days, mention.part = piece.value, piece.value.part
     else:
         setattr(mention, piece.slot, piece.value)
     return mention
@@ -74,6 +72,8 @@ def mention_of(piece: Piece, view: Viewpoint) -> Mention:
 def gather(pieces: list[Piece], view: Viewpoint) -> list[Mention]:
     mentions: list[Mention] = []
     for piece in pieces:
+        if piece.slot in ("cycle", "count"):
+            continue
         new = mention_of(piece, view)
         if not mentions or piece.link is Link.APART or not _join(mentions[-1], new, piece):
             mentions.append(new)
@@ -97,9 +97,12 @@ def _join(last: Mention, new: Mention, piece: Piece) -> bool:
     if alike and opens_range and not last.until:
         last.until = new
     elif link in (Link.AND, Link.OR) and alike and not last.until:
-        last.spans.append((joined_from, piece.end))  # "at 5 or 6": the first stands
+        # In "at 5 or 6" the first stands, but "by today or tomorrow" allows the later.
+        if link is Link.OR and Relation.BY in (last.relation, new.relation) and not last.has_hour:
+            last.days = new.days
+        last.spans.append((joined_from, piece.end))
         return True
-    elif link not in (Link.AND, Link.OR) and tail.fits(new):
+    elif link not in (Link.AND, Link.OR) and tail.fits(new, _may_narrow(tail, new)):
         tail.take(new)
         tail.aside = (tail.aside and not new.has_hour) or (new.aside and not new.length)
     else:
@@ -108,6 +111,19 @@ def _join(last: Mention, new: Mention, piece: Piece) -> bool:
     if last.until is not new:
         tail.spans[-1] = new.spans[0]
     return True
+
+
+def _may_narrow(last: Mention, new: Mention) -> bool:
+    """Not in "away next week, by Friday", nor in "not next week, Friday"."""
+    return not (last.aside or new.aside or new.relation)
+
+
+def _sets_the_scene(mention: Mention, best: Mention, tokens: list[Token]) -> bool:
+    """The "next week" of "next week I'll come on Wednesday"."""
+    if mention.spans[0][0] != tokens[1].start or mention.relation:
+        return False
+    gap = [each.tags for each in tokens if mention.spans[-1][1] <= each.start < best.spans[0][0]]
+    return bool(gap) and "subject" in gap[0] and all(map(_OTHER_MATTER.isdisjoint, gap))
 
 
 def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Mention | None:
@@ -122,7 +138,9 @@ def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Men
         best = replace(best.until, days=days, spans=best.spans + best.until.spans, relation=None)
         timed = [best]
     for other in timed:
-        if other is not best and not other.aside and not best.aside and best.fits(other):
+        if other is best or other.aside or best.aside:
+            continue
+        if best.fits(other, other is timed[0] and _sets_the_scene(other, best, tokens)):
             best.take(other)
     if (
         best.clock
@@ -133,7 +151,8 @@ def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Men
     ):
         hints = (token.tags.get("hint") or token.tags.get("meal") for token in tokens)
         best.part = next(filter(None, hints), None)
-    best.notice = next((m.notice for m in mentions if m.notice), None)
+    for mention in mentions:
+        best.notice = best.notice or mention.notice
     return best
 
 

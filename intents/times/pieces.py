@@ -69,6 +69,7 @@ def pieces_of(tokens: list[Token], trusting: bool = False) -> list[Piece]:
         aside = (
             "not" in before
             or "_not" in after
+            or relation is Relation.EXCEPT
             or ("the" in tokens[index - 1].tags and "word" in after and not relation)
             or (slot != "clock" and ("_of" in after or relation is Relation.FOR))
         )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.readings import Assumption, When
 from intents.times import hours
-from intents.times.almanac import add
+from intents.times.almanac import add, in_year
 from intents.times.hours import DEFAULT_HOUR, MIDNIGHT, on_the_wall
 from intents.times.mentions import Mention
 from intents.times.values import (
@@ -46,9 +46,11 @@ def _resolve(mention: Mention, view: Viewpoint) -> When:
         end = _end_of(view.now, mention.length)
         return When(start=view.now, due=end, end=end)
     when = _single(mention, view)
-    if mention.notice and mention.clock:
-        moment = _end_of(when.due, Length(-mention.notice.count, mention.notice.unit))
-        return replace(when, start=moment, due=moment, end=None)
+    if notice := mention.notice:
+        if notice.unit in SECONDS and not mention.has_hour:
+            raise MuddleError  # "an hour before tomorrow's meeting"
+        back = Length(-notice.count, notice.unit)
+        return replace(when, start=_end_of(when.start, back), due=_end_of(when.due, back), end=None)
     if mention.length:
         return replace(when, end=_end_of(when.start, mention.length))
     return when
@@ -189,11 +191,13 @@ def _range(first: Mention, last: Mention, view: Viewpoint) -> When:
 
 def _in_order(first: Days, last: Days) -> tuple[Days, Days]:
     """Each end was taken as the next of its name, which can put the last before the first."""
-    if last.last >= first.first:
+    in_order = last.last >= first.first
+    # A year is named once, at the end: "from 28 December to 2 January 2029".
+    if first.recurs is Unit.YEAR and in_order != bool(last.recurs):
+        year = last.last.year
+        return in_year(first, year - (in_year(first, year).first > last.last)), last
+    if in_order:
         return first, last
-    if first.recurs is Unit.YEAR and last.recurs:
-        day = add(first.first, Length(-1, Unit.YEAR))
-        return Days(day, day), last
     day = last.last
     while last.recurs and day < first.first:
         day = add(day, Length(1, last.recurs))

@@ -71,6 +71,9 @@ class Grammar:
             for pattern in rule.patterns:
                 for steps in _ways_through([shorthands.get(s, s) for s in pattern.split()]):
                     self._add_row(rule, steps, first_bit)
+        self._ends_from = {
+            row.next_bit: self._ends >> row.next_bit << row.next_bit for row in self._rows.values()
+        }
 
     def _add_row(self, rule: Rule, steps: list[str], first_bit: int) -> None:
         code = rule.meaning.__code__
@@ -111,20 +114,19 @@ class Grammar:
         """Each row has one turn, in order, so the work is linear in the number of tokens."""
         starts, ends = self._starts, self._ends
         while True:
-            state = matched = 0
-            hits = []
+            state = 0
+            hits: dict[int, list[int]] = {}
             for index, token in enumerate(tokens):
                 state = (state << 1 | starts) & token.steps
-                if hit := state & ends:
-                    hits.append((index, hit))
-                    matched |= hit
-            while matched:
-                bit = matched & -matched
-                row = self._rows[bit.bit_length()]
-                if changed := self._apply(row, tokens, [i for i, hit in hits if hit & bit], view):
-                    tokens, ends = changed, self._ends >> row.next_bit << row.next_bit
+                hit = state & ends
+                while hit:
+                    hits.setdefault(bit := hit.bit_length(), []).append(index)
+                    hit ^= 1 << bit - 1
+            for bit in sorted(hits):
+                row = self._rows[bit]
+                if changed := self._apply(row, tokens, hits[bit], view):
+                    tokens, ends = changed, self._ends_from[row.next_bit]
                     break
-                matched ^= bit
             else:
                 return tokens
 

@@ -5,7 +5,7 @@ from datetime import date
 from msgspec import Struct
 from msgspec.structs import replace
 
-from intents.times.mentions import days_of
+from intents.times.almanac import days_of
 from intents.times.pieces import Link, Piece
 from intents.times.values import (
     DAY,
@@ -95,7 +95,7 @@ def _note(terms: Terms, piece: Piece, view: Viewpoint) -> None:
         ):
             terms.cycle = replace(cycle, weekdays=cycle.weekdays + value)
         case "weekday" | "days":
-            _note_days(terms, value if piece.slot == "days" else days_of(value, view), piece, ends)
+            _note_days(terms, days_of(value, view), piece, ends)
         case "length" | "count" | "zone" if piece.link is not Link.APART or piece.relation:
             setattr(terms, piece.slot, value)
 
@@ -122,5 +122,5 @@ def _note_exception(terms: Terms, piece: Piece, view: Viewpoint) -> None:
     elif piece.slot == "days" and value.recurs is Unit.WEEKEND:
         terms.days_off.update((5, 6))
     elif piece.slot == "days":
-        size = min((value.last - value.first).days + 1, 366)
+        size = min(value.size, 366)
         terms.skip.update(value.first + DAY * step for step in range(size))

@@ -27,7 +27,7 @@ _DECIMAL = re.compile(r"\d{1,3}\.\d{1,2}")
 # No time can be named without a digit or a word that has one of these tags.
 _TELLING = frozenset({
     "number", "ordinal", "unit", "weekday", "weekday_habit", "month", "day", "either_day", "part",
-    "meal", "part_today", "clock", "now", "frequency", "oclock", "end_of",
+    "meal", "part_today", "clock", "now", "frequency", "oclock", "end_of", "middle_of",
 })  # fmt: skip
 _Entry = tuple[Tags, int]
 
@@ -58,7 +58,7 @@ _SINGULAR, _PLURAL = _OTHER_WORD[1], GRAMMAR.steps_for(("word", "measure"))
 
 
 def may_name_a_time(text: str) -> bool:
-    return not _TELLING_WORDS.isdisjoint(_WORD.findall(text.lower())) or bool(_DIGIT.search(text))
+    return bool(_DIGIT.search(text)) or not _TELLING_WORDS.isdisjoint(_WORD.findall(text.lower()))
 
 
 def tokenise(text: str) -> list[Token]:
@@ -114,6 +114,8 @@ def _figures(word: str) -> _Entry:
             settled = not 1 <= hour <= 12 or int(word[0]) == 0 or found[2] == "h"
             seconds = (hour if settled else hour % 12) * 3600 + minute * 60 + second
             tags["dotted" if found[2] == "." else "clock"] = Clock(seconds, settled)
+        if found[2] == "h":
+            tags["hours_minutes"] = hour * 60 + minute
     if found := _MONTH_YEAR.fullmatch(word):
         tags["month_year"] = int(found[1]), int(found[2])
     if _DECIMAL.fullmatch(word):

@@ -92,6 +92,16 @@ class Days(Struct, frozen=True):
     """How often these words come round: "Friday" weekly, "the 5th" monthly."""
     from_now: bool = False
     """Counted from this moment: "in two days"."""
+    part: "Part | None" = None
+    """A part of the day named amid the days: "the first Monday evening of May"."""
+
+    @property
+    def size(self) -> int:
+        return (self.last - self.first).days + 1
+
+    @property
+    def is_month(self) -> bool:
+        return self.first.day == 1 and 28 <= self.size <= 31
 
 
 class Cycle(Struct, frozen=True):

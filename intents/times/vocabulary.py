@@ -13,6 +13,7 @@ Tags = dict[str, Any]
 """What a word can be, with its value as each: "second" is an ordinal and a unit."""
 
 _LANGUAGES = Path(__file__).parent.parent / "languages"
+_VOWELS = "aeiou"
 _NUKTA, _CHANDRABINDU, _ANUSVARA = "\u093c", "\u0901", "\u0902"
 
 
@@ -32,6 +33,8 @@ def number_tags(value: float, spelling: str = "") -> Tags:
         "year": width == 4 and 1990 <= value < 2100,
         "hhmm": width in (3, 4) and 100 <= value < 2400 and value % 100 < 60,
     }
+    if fits["hhmm"] and spelling[0] == "0":
+        tags["dotted"] = Clock(value // 100 * 3600 + value % 100 * 60, settled=True)
     return tags | {tag: value for tag, fit in fits.items() if fit}
 
 
@@ -57,6 +60,7 @@ _VALUES: dict[str, Callable[[str], object]] = {
     "edge": Edge,
     "frequency": Unit,
     "end_of": Unit,
+    "middle_of": Unit,
     "zone": str,
     "fraction": float,
     "shift": float,
@@ -80,7 +84,19 @@ def load_words() -> dict[str, Tags]:
     for tags in words.values():
         if "month" in tags and "weak" not in tags:
             tags["sure_month"] = tags["month"]
+    for word in [word for word, tags in words.items() if tags.pop("misspelt", None)]:
+        for slip in _slips(word):
+            words.setdefault(slip, words[word])
     return words
+
+
+def _slips(word: str) -> Iterator[str]:
+    """One inner letter dropped, doubled or swapped with the next, or one vowel for another."""
+    for at in range(1, len(word) - 1):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        yield from (head + tail, head + letter * 2 + tail, head + tail[0] + letter + tail[1:])
+        if letter in _VOWELS:
+            yield from (head + vowel + tail for vowel in _VOWELS)
 
 
 def _entries(language: dict[str, Any]) -> Iterator[tuple[str, Tags]]:

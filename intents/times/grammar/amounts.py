@@ -71,6 +71,11 @@ def with_fraction(unit: Unit, fraction: float, count: float = 0) -> Length:
     return Length(count + fraction, unit)
 
 
+@rule("number odd_hour", "at|by < hour and a fraction > stop")
+def hour_and_a_half(hour: int, fraction: float) -> float:
+    return hour + fraction
+
+
 @rule("length", "least=number dash|or|to? number unit")
 def rough_length(least: float, number: float, unit: Unit) -> Length | None:
     """ "2-3 days" and "do teen din" allow the longer."""
@@ -100,6 +105,30 @@ def or_longer(length: Length, number: float) -> Length | None:
     return Length(number, length.unit) if number == length.count + 1 else None
 
 
+@rule("length", "length or longer=length")
+def longer_of_two(longer: Length) -> Length:
+    """ "A week or ten days"."""
+    return longer
+
+
+@rule("length", "in|within|for < hours_minutes unit|minute_mark?")
+def run_together(hours_minutes: int) -> Length:
+    """ "In 2h30m"."""
+    return Length(hours_minutes, Unit.MINUTE)
+
+
+@rule("length", "in|within|for < length minute > bound")
+def and_minutes(length: Length, minute: int) -> Length | None:
+    """ "In 1 hr 30"."""
+    return summed(length, Length(minute, Unit.MINUTE))
+
+
+@rule("length", "which < period and length")
+def one_and_more(period: Unit, length: Length) -> Length | None:
+    """ "The next day and 5 hours"."""
+    return summed(Length(1, period), length)
+
+
 @rule("length", "first=length and|comma? second=length")
 def summed(first: Length, second: Length) -> Length | None:
     if first.unit in SECONDS and SECONDS.get(second.unit, 3600) < SECONDS[first.unit]:
@@ -109,4 +138,6 @@ def summed(first: Length, second: Length) -> Length | None:
         return Length(first.count * 24 + second.count, Unit.HOUR)
     if (first.unit, second.unit) == (Unit.WEEK, Unit.DAY):
         return Length(first.count * 7 + second.count, Unit.DAY)
+    if (first.unit, second.unit) == (Unit.YEAR, Unit.MONTH):
+        return Length(first.count * 12 + second.count, Unit.MONTH)
     return None

@@ -21,6 +21,7 @@ def clock_of(said: float | Clock, minutes: float = 0) -> Clock:
     "clock",
     "hour struck minute=minute|ones|length",
     "!month|dash < hour minute > meridiem|oclock",
+    "!month|dash < hour colon minute > stop",
     "at|by|about|days|day|weekday|part < hour minute > stop",
     "!month < hour=spelled dash? minute=minute > stop",
     "hour oclock minute=minute > stop",
@@ -33,10 +34,24 @@ def hour_and_minute(hour: float, minute: int | Length) -> Clock | None:
     return clock_of(hour, minute)
 
 
-@rule("clock", "hhmm > meridiem|oclock|roughly", "at|by|about|part < hhmm > bound|day|weekday|on")
+@rule("clock", "!month < hour dot|comma|dash minute > meridiem|oclock")
+def mistyped_colon(hour: int, minute: int) -> Clock | None:
+    """ "5-30 pm" can be no range."""
+    return clock_of(hour, minute) if hour <= 12 and (minute > 12 or not minute) else None
+
+
+@rule("clock", "hhmm > meridiem|oclock|roughly")
 def run_together(hhmm: int) -> Clock | None:
-    """ "530 pm". A round hundred after a bare "at" is more often a price or a flat."""
+    """ "530 pm"."""
     return clock_of(hhmm // 100, hhmm % 100) if hhmm % 5 == 0 else None
+
+
+@rule("clock", "at|by|about|part < said=dotted|hhmm > bound|day|weekday|on")
+def run_together_alone(said: int | Clock) -> Clock | None:
+    """ "At 530" is a time, but "at 305" is a flat."""
+    if isinstance(said, Clock):
+        return said
+    return run_together(said) if said % 100 % 15 == 0 or said > 1300 else None
 
 
 @rule("clock", "at < length > stop")
@@ -45,11 +60,11 @@ def in_hours(length: Length) -> Clock | None:
     return clock_of(length.count) if length.unit is Unit.HOUR and length.count <= 24 else None
 
 
-@rule("clock", "at|by < length")
+@rule("clock", "at|by|day|weekday|from|to|until < length")
 def military(length: Length) -> Clock | None:
     """ "At 1800 hrs"."""
     hour, minute = divmod(int(length.count), 100)
-    fits = length.unit is Unit.HOUR and 1 <= hour < 24 and minute < 60
+    fits = length.unit is Unit.HOUR and 5 <= hour < 24 and minute < 60
     return Clock(hour * HOUR + minute * 60, settled=True) if fits else None
 
 

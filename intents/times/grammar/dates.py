@@ -30,17 +30,17 @@ def spelled_year(first: int, number: float) -> int | None:
     return 2000 + int(number) if first in (2, 20) and number < 100 else None
 
 
-@rule("month", "month dot > monthday|ordinal|year")
+@rule("month", "month dot > monthday|ordinal|year|to|comma")
 def abbreviated(month: int) -> int:
     return month
 
 
 @rule("days", "!at|by < first=monthday|ordinal to|until|and the?"
-    " last=monthday|ordinal of? month comma? year",
+    " last=monthday|ordinal of? month comma|in? year",
       "!at|by < first=monthday|ordinal to|until|and the? last=monthday|ordinal of? month",
-    "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma year",
+    "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma|in year",
       "month the|_of? first=monthday|ordinal to|until|and the? last=monthday|ordinal > stop",
-      "!at|by < first=monthday|ordinal to|until last=monthdate")  # fmt: skip
+      "!at|by|_of < first=monthday|ordinal to|until|or last=monthdate")  # fmt: skip
 def run_of_dates(
     view: Viewpoint, first: int, last: int, month: int | None = None, year: int | None = None
 ) -> Days | None:
@@ -61,8 +61,8 @@ def short_year(view: Viewpoint, number: float) -> int | None:
     "month dash|slash year dash|slash day=monthday",
     "day=monthday dash|slash year dash|slash month",
     "day=monthday dash|slash month dash|slash year=minute",
-    "day=monthday|ordinal of|dash|slash|dot? month comma|of|dash|slash|minute_mark? year",
-    "month dash|slash|the? day=monthday|ordinal comma|of|dash|slash? year",
+    "day=monthday|ordinal of|dash|slash|dot? month comma|of|in|dash|slash|minute_mark? year",
+    "month dash|slash|the? day=monthday|ordinal comma|of|in|dash|slash? year",
     "day=ordinal period? of month",
     "day=nth month",
     "on|by|from|until|before|after|to < day=monthday|ordinal month",
@@ -78,6 +78,12 @@ def named_date(
     return _dated(view, day, month, year) if period is Unit.DAY else None
 
 
+@rule("days", "on < day=monthday|ordinal comma|or days")
+def earlier_in_list(day: int, days: Days) -> Days | None:
+    """ "On 5, 6 and 7 April"."""
+    return Days(days.first.replace(day=day), days.last) if day < days.first.day else None
+
+
 def _numeric(view: Viewpoint, numbers: tuple[int, ...]) -> Days | None:
     if numbers[0] > 1900 and len(numbers) == 3:
         return _dated(view, numbers[2], numbers[1], numbers[0])
@@ -91,12 +97,17 @@ def _numeric(view: Viewpoint, numbers: tuple[int, ...]) -> Days | None:
 @rule(
     "days date",
     "numbers=full_date",
-    "numbers=slashed comma? year",
+    "numbers=slashed comma|in? year",
     "on|by|from|until|before|after|weekday < numbers=slashed > uncounted",
     "on < numbers=dot_date > stop",
 )
 def numeric_date(view: Viewpoint, numbers: tuple[int, ...], year: int | None = None) -> Days | None:
     return _numeric(view, (*numbers, year) if year else numbers)
+
+
+@rule("days date", "one=digits slash? other=digits slash? year")
+def spaced_date(view: Viewpoint, one: int, other: int, year: int) -> Days | None:
+    return _numeric(view, (one, other, year)) if abs(year - view.today.year) <= 3 else None
 
 
 @rule("days date", "slashed > stop")

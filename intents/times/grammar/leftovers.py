@@ -1,10 +1,10 @@
 """Words that are times only in the right company: "at 5", "the 5th", "before lunch"."""
 
-from intents.times.almanac import nearest_date, one_day
+from intents.times.almanac import days_of, nearest_date, one_day
 from intents.times.grammar.clocks import clock_of
 from intents.times.hours import seconds_of
 from intents.times.rules import Rules
-from intents.times.values import DAY, Clock, Days, Edge, Part, Relation, Unit, Viewpoint
+from intents.times.values import DAY, Clock, Days, Edge, Part, Relation, Unit, Viewpoint, Weekdays
 
 _EDGES_OF_PARTS = {
     (Edge.START, Part.MORNING): Part.EARLY_MORNING,
@@ -41,6 +41,18 @@ rule = Rules()
 )
 def day_of_month(view: Viewpoint, day: int) -> Days | None:
     return one_day(nearest_date(view, day), Unit.MONTH) if 1 <= day <= 31 else None
+
+
+@rule("days", "!days|weekday|part|to < day=digits > _by|_before|_after")
+def too_late_for_an_hour(view: Viewpoint, day: int) -> Days | None:
+    """ "20 tak"."""
+    return day_of_month(view, day) if day > 12 and day == int(day) else None
+
+
+@rule("days", "first=days days > _in|_by")
+def one_day_or_the_next(first: Days, days: Days) -> Days | None:
+    """ "Kal parso mein"."""
+    return days if days.last == first.first + DAY else None
 
 
 @rule("days", "the day=ordinal > bound")
@@ -109,6 +121,17 @@ def by_day(period: Unit) -> Part | None:
     return Part.DAYTIME if period is Unit.DAY else None
 
 
+@rule("part", "days|weekday < meridiem > bound|comma")
+def half_of_the_day(meridiem: int) -> Part:
+    return Part.AFTERNOON if meridiem else Part.MORNING
+
+
+@rule("clock", "at < hour=spelled > uncounted")
+def spelled_hour(hour: float) -> Clock | None:
+    """ "At five call him", but not "at one go"."""
+    return clock_of(hour) if 3 <= hour <= 12 else None
+
+
 @rule("clock", "same_time > days|weekday|on", "days|weekday < same_time")
 def same_time(view: Viewpoint) -> Clock:
     return Clock(seconds_of(view.now), settled=True)
@@ -118,6 +141,8 @@ def same_time(view: Viewpoint) -> Clock:
     "clock",
     "at|by about? < said=plain_hour|dotted > uncounted",
     "at|by|before|after|until|about|make_it < said=hour|odd_hour|dotted > stop",
+    "from < said=hour|dotted > days|weekday|part_today|trailing",
+    "length from < said=hour|dotted > stop",
     "from|between < said=hour|dotted > to|until|and clock|dotted",
     "from|between < said=hour|dotted > to|until|and hour stop",
     "from|between < said=hour > to|until|and hour of days",
@@ -150,3 +175,13 @@ def bare_hour(said: float | Clock) -> Clock:
 )
 def further_hour(said: float | Clock) -> Clock:
     return clock_of(said)
+
+
+@rule("clock", "clock comma|dash? correction comma? at? said=clock|hour|dotted > stop")
+def corrected_hour(said: float | Clock) -> Clock:
+    return clock_of(said)
+
+
+@rule("days", "days|weekday comma|dash? correction comma? on? day=days|weekday > stop")
+def corrected_day(view: Viewpoint, day: Days | Weekdays) -> Days:
+    return days_of(day, view)

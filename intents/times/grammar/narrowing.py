@@ -12,6 +12,7 @@ from intents.times.values import (
     Edge,
     Length,
     MuddleError,
+    Part,
     Relation,
     Unit,
     Viewpoint,
@@ -23,14 +24,18 @@ rule = Rules()
 
 @rule(
     "days",
-    "nth=ordinal? final what=period|weekday|length of|in the? days",
-    "nth=ordinal what=period|weekday|length of|in the? days",
+    "nth=ordinal? final what=period|weekday|length part? of|in the? days",
+    "nth=ordinal what=period|weekday|length part? of|in the? days",
     "days _of|comma? nth=ordinal what=period|weekday",
     "days _before what=period|weekday",
-    "days _of final what=period|weekday|date_word",
+    "days _of? final what=period|weekday|date_word",
 )
 def nth_within(
-    days: Days, what: Unit | Weekdays | Length, nth: int = 1, final: int = 1
+    days: Days,
+    what: Unit | Weekdays | Length,
+    nth: int = 1,
+    final: int = 1,
+    part: Part | None = None,
 ) -> Days | None:
     first, last, skipped = days.first, days.last, nth - 1
     if first == last:
@@ -57,23 +62,35 @@ def nth_within(
         found = almanac.period(edge, unit, nth * final)
     if not first <= found.first <= last:
         raise MuddleError
-    return found
+    return replace(found, part=part)
+
+
+@rule("days", "bound|on|by|the < nth=ordinal weekday > !of|in|after|before")
+def next_nth_weekday(view: Viewpoint, nth: int, weekday: Weekdays) -> Days | None:
+    """ "On the second Saturday". "2nd Tuesday" is the 2nd, if that is a Tuesday."""
+    day = almanac.nearest_date(view, nth)
+    if day.weekday() == weekday[0] and abs(day - view.today) < 2 * WEEK:
+        return one_day(day)
+    months = (almanac.period(view.today, Unit.MONTH, ahead) for ahead in (0, 1))
+    found = (nth_within(month, weekday, nth) for month in months if nth <= 4)
+    return next((each for each in found if each and each.first >= view.today), None)
 
 
 @rule("days", "first=monthday|ordinal to|and last=monthday|ordinal of|in? the? days",
       "days _of? first=monthday|ordinal to last=monthday|ordinal > !oclock|meridiem",
       "first=monthday|ordinal of the? days", "first=nth in? days",
-"first=monthday days > bound", "days _of|on|comma? the? first=nth > stop",
-      "days _of first=monthday > stop")  # fmt: skip
+"first=monthday days > bound",
+      "days _of|on|comma? the? first=nth > stop",
+      "days _of first=monthday|ordinal > stop")  # fmt: skip
 def dates_in_month(days: Days, first: int, last: int | None = None) -> Days | None:
-    if days.first.day != 1 or not 27 <= (days.last - days.first).days <= 30:
+    if not days.is_month:
         return None
     return Days(days.first.replace(day=first), days.first.replace(day=max(first, last or first)))
 
 
-@rule("days", "weekday of|in|comma? the? days", "days _of|on|comma? weekday")
+@rule("days", "weekday of|in|comma? the? days", "!not < days _of|on|comma? weekday")
 def weekday_in_week(days: Days, weekday: Weekdays) -> Days | None:
-    if not 1 <= (days.last - days.first).days <= 6:
+    if not 2 <= days.size <= 7:
         return None
     first = on_or_after(on_or_before(days.first, 0), weekday[0])
     return Days(first, on_or_after(first, weekday[-1]))
@@ -100,8 +117,7 @@ def which_weekday(view: Viewpoint, weekday: Weekdays, which: int | None = None) 
 
 @rule("days", "edge dash|of|in? about? the? days", "days _of|dash? edge")
 def edge_of(view: Viewpoint, edge: Edge, days: Days) -> Days | None:
-    first, last = days.first, days.last
-    size = (last - first).days + 1
+    first, last, size = days.first, days.last, days.size
     if size == 1:
         return None
     match edge:
@@ -115,6 +131,19 @@ def edge_of(view: Viewpoint, edge: Edge, days: Days) -> Days | None:
         case Edge.LATER:
             return Days(min(last, max(view.today, first + DAY * (size * 2 // 3))), last, days.due)
     return Days(max(view.today, first), last, days.due)
+
+
+@rule("days", "!to|and|_from < days _between _in?")
+def amid(view: Viewpoint, days: Days) -> Days | None:
+    """ "Mahine ke beech mein"."""
+    return edge_of(view, Edge.MIDDLE, days) if days.is_month or days.size == 7 else None
+
+
+@rule("days", "the part before the? days=days|weekday")
+def eve_of(view: Viewpoint, part: Part, days: Days | Weekdays) -> Days:
+    """ "The night before Friday"."""
+    day = almanac.days_of(days, view).first - DAY
+    return Days(day, day, part=part)
 
 
 @rule("days", "the? nearest weekday to the? days", "the? weekday nearest to the? days")
@@ -142,3 +171,10 @@ def counted_from(
 def end_of_this(view: Viewpoint, end_of: Unit, which: int = 0) -> Days | None:
     """ "EOM"."""
     return edge_of(view, Edge.END, almanac.period(view.today, end_of, which))
+
+
+@rule("days", "which? middle_of")
+def middle_of_this(view: Viewpoint, middle_of: Unit, which: int = 0) -> Days | None:
+    days = edge_of(view, Edge.MIDDLE, almanac.period(view.today, middle_of, which))
+    is_over = days and days.last < view.today and not view.past and not which
+    return middle_of_this(view, middle_of, 1) if is_over else days

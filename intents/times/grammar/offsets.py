@@ -1,8 +1,19 @@
 """Lengths of time counted from somewhere: "in ten minutes", "do din baad", "a week from Friday"."""
 
-from intents.times.almanac import add, nearest_weekday, on_or_after, period
+from intents.times.almanac import add, days_of, on_or_after, period
 from intents.times.rules import Rules
-from intents.times.values import DAY, SECONDS, WEEK, Cycle, Days, Length, Unit, Viewpoint, Weekdays
+from intents.times.values import (
+    DAY,
+    SECONDS,
+    WEEK,
+    Cycle,
+    Days,
+    Length,
+    MuddleError,
+    Unit,
+    Viewpoint,
+    Weekdays,
+)
 
 rule = Rules()
 
@@ -10,16 +21,31 @@ rule = Rules()
 def _days_after(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
     if length.unit in SECONDS:
         return None
-    origin = start.first if isinstance(start, Days) else nearest_weekday(view, start[0])
+    origin = days_of(start, view).first
     day = add(origin, length)
     return Days(day, day, from_now=origin == view.today)
 
 
 @rule("days bare", "!for < in|within? length from|after the? start=days|weekday",
       "start=days|weekday _from|_after|_of length later|_after",
-      "start=days _from length > !_by|_for", "a? length on start=weekday > bound")  # fmt: skip
+      "start=days _from length > !_by|_for|ago",
+      "within length of the? start=days|weekday")  # fmt: skip
 def after_a_day(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
     return _days_after(view, length, start)
+
+
+@rule("days bare", "bound|by|until|link|word < length on? start=days|weekday > bound|at")
+def weeks_on(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
+    """ "A week on Friday", "a fortnight today"."""
+    is_one_day = days_of(start, view).size == 1
+    in_weeks = length.unit in (Unit.WEEK, Unit.FORTNIGHT)
+    return _days_after(view, length, start) if in_weeks and is_one_day else None
+
+
+@rule("days bare", "start=days|weekday period > bound|at")
+def week_after(view: Viewpoint, start: Days | Weekdays, period: Unit) -> Days | None:
+    """ "Friday week"."""
+    return weeks_on(view, Length(1, period), start)
 
 
 @rule("days bare", "length before the? start=days|weekday",
@@ -37,6 +63,33 @@ def so_many_weekdays(view: Viewpoint, number: float, weekday: Weekdays | Cycle) 
     return Days(day, day)
 
 
+@rule("notice", "length > before clock|hour", "clock _from|_of < length ago")
+def ahead_of_a_clock(length: Length) -> Length | None:
+    return length if length.unit in SECONDS else None
+
+
+@rule(
+    "notice",
+    "!for|in|within < length > after clock|hour",
+    "bound|in|at < length > from clock",
+    "clock _of < length _after|later",
+)
+def past_a_clock(length: Length) -> Length | None:
+    return ahead_of_a_clock(Length(-length.count, length.unit))
+
+
+@rule(
+    "word",
+    "word|occasion _of_event length _after|later|ago",
+    "occasion _from length _after|later|ago",
+    "within length of the|owner? word|occasion",
+    "length after|from the? occasion",
+)
+def from_an_event() -> None:
+    """ "Shaadi ke do din baad" is not counted from now."""
+    raise MuddleError
+
+
 @rule("delay", "in|within|for? the? which length _in|_within?")
 def the_next_hours(length: Length, which: int) -> Length | None:
     return Length(length.count, length.unit, is_stretch=True) if which > 0 else None
@@ -50,7 +103,8 @@ def the_next_hours(length: Length, which: int) -> Length | None:
     "length from now",
     "about? length later|_after|_in|_within",
     "defer by|for? < about? length",
-    "bound < length more? > bound",
+    "bound < merely? length more? > bound",
+    "length more? > _defer",
 )
 def delay(length: Length) -> Length:
     return length
@@ -72,10 +126,10 @@ def within_one(unit: Unit) -> Length:
     return Length(1, unit)
 
 
-@rule("notice", "length before > the|owner|word", "_from < length ago")
-def notice(length: Length) -> Length | None:
+@rule("notice", "!for|in|within < length before > the|owner|word|occasion", "_from < length ago")
+def notice(length: Length) -> Length:
     """ "An hour before the meeting at 5"."""
-    return length if length.unit in SECONDS else None
+    return length
 
 
 @rule("delay", "length ago")

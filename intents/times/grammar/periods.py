@@ -67,12 +67,18 @@ def the_next_few(
     return Days(min(today + DAY, last), last, last)
 
 
-@rule("days", "length before|after|from < the? nth > stop")
+@rule("days", "same_time < which period")
+def a_period_away(view: Viewpoint, which: int, period: Unit) -> Days:
+    """ "This time next week"."""
+    return one_day(add(view.today, Length(which, period)))
+
+
+@rule("days", "length before|after|from|of < the? nth > stop")
 def counted_from_date(view: Viewpoint, nth: int) -> Days:
     return one_day(almanac.nearest_date(view, nth))
 
 
-@rule("final", "final > period|weekday|length of|in", "_of < final")
+@rule("final", "final > period|weekday|length part? of|in", "month < final > period", "_of < final")
 def last_of_something() -> int:
     """The last week of May is not last week."""
     return -1
@@ -92,9 +98,25 @@ def whole_year(year: int) -> Days:
     "edge of? the? < period",
     "period|weekday|ordinal|length of the < period",
     "period > _of edge|final|ordinal",
+    "!number < period > _between",
 )
 def whole_period(view: Viewpoint, period: Unit, which: int = 0) -> Days:
     return almanac.period(view.today, period, which)
+
+
+@rule(
+    "days",
+    "period digits of|in|comma? year",
+    "bound|leading the? < period digits > stop",
+    "period digits > _in",
+)
+def numbered_week(view: Viewpoint, period: Unit, digits: int, year: int = 0) -> Days | None:
+    """ "Week 2" is more often the second of something else."""
+    if period is not Unit.WEEK or not (1 if year else 6) <= digits <= 53:
+        return None
+    this_year, this_week, _ = view.today.isocalendar()
+    year = year or this_year + (digits < this_week and not view.past)
+    return almanac.period(date.fromisocalendar(year, digits, 1), period)
 
 
 @rule("days", "!ordinal|final < period > !of")
@@ -109,14 +131,22 @@ def the_weekend(view: Viewpoint, period: Unit) -> Days | None:
     "month to|until < month",
     "month > to|until days", "month which=after_next", "edge of|dash? < month",
       "period|weekday|length of|in < month", "in|by|until|before|after|from|during < month",
-      "month > _in|_by|_of|edge|_after|_before")  # fmt: skip
+      "month > _in|_by|_of|edge|_after|_before", "month > ordinal|final period",
+      "bound < month > bound")  # fmt: skip
 def whole_month(view: Viewpoint, month: int, which: int = 0) -> Days:
     ahead = (month - view.today.month) % 12
     if which > 0:
         ahead = (ahead or 12) + 12 * (which - 1)
     elif which < 0 or (view.past and ahead):
         ahead -= 12
-    return almanac.period(view.today, Unit.MONTH, ahead)
+    days = almanac.period(view.today, Unit.MONTH, ahead)
+    return days if which else replace(days, recurs=Unit.YEAR)
+
+
+@rule("days", "month of? days")
+def month_in_year(month: int, days: Days) -> Days | None:
+    """ "June next year"."""
+    return almanac.period(days.first.replace(month=month), Unit.MONTH) if days.size >= 365 else None
 
 
 @rule(
