@@ -100,7 +100,7 @@ class SnsSettings(FromEnvironment):
         try:
             from bots.sms.sns import Sns
         except ImportError:
-            raise InputError("Texts through Amazon SNS need Doorstep's `sns` extra.") from None
+            raise InputError("Texts through Amazon SNS need Doorstep's `aws` extra.") from None
         attributes = {
             "AWS.SNS.SMS.SenderID": self.sender_id,
             "AWS.MM.SMS.EntityId": self.entity_id,
