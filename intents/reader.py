@@ -13,7 +13,7 @@ from intents.kinds.reminders import reminder
 from intents.kinds.reports import Topics, category_of, report, topics
 from intents.kinds.requests import need, request
 from intents.kinds.tasks import one_for_each_time, task_of
-from intents.words.clause import Clause
+from intents.words.clause import Clause, without_emphasis
 from intents.words.roles import DANGLING, DID, FILLER, I_WILL, NEGATION, PAST
 from intents.words.splitting import clauses
 
@@ -25,12 +25,15 @@ _UNDERTAKINGS = (Kind.PROMISE, Kind.REMINDER, Kind.REQUEST)
 def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
     if "/" in text and (command := slash_command(text, circumstances)):
         return (command,)
-    message = Clause(text, circumstances)
+    message = Clause(without_emphasis(text), circumstances)
     scores = topics(message)
     readings = _readings(message, scores)
     if scores:
         about = category_of(scores)
-        readings = [each if each.category else replace(each, category=about) for each in readings]
+        readings = [
+            each if each.category or each.kind is Kind.REMINDER else replace(each, category=about)
+            for each in readings
+        ]
     if circumstances.question is not None:
         return _as_answers(message, readings, scores)
     if readings:

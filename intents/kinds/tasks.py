@@ -7,6 +7,8 @@ from core.readings import Kind, Reading, Task
 from intents.kinds.names import first_name_among
 from intents.words.clause import Clause
 from intents.words.roles import (
+    ADVERB,
+    ARTICLE,
     BASE,
     CHORE,
     CLOSING_VERB,
@@ -100,10 +102,16 @@ def title_words(clause: Clause, chosen: list[int]) -> list[int]:
     while first < last and words[chosen[first]].roles & (FILLER | JOINING | ME):
         first += 1
     while first < last and words[chosen[last - 1]].roles & (FILLER | DANGLING | JOINING):
-        if _is_a_label(clause, chosen[last - 1]):
+        if _is_a_label(clause, chosen[last - 1]) or _is_meant(clause, chosen[last - 1]):
             break
         last -= 1
     return chosen[first:last]
+
+
+def _is_meant(clause: Clause, at: int) -> bool:
+    """The "thanks" of "I'll say thanks tomorrow" is no courtesy."""
+    is_plain = not clause.words[at].roles & (GRAMMAR | ADVERB | DANGLING | JOINING | HONORIFIC)
+    return is_plain and at < clause.end and not clause.words[at - 1].roles & PAUSE
 
 
 def task_of(clause: Clause, chosen: list[int], verb: int | None = None) -> Task:
@@ -128,7 +136,9 @@ def task_of(clause: Clause, chosen: list[int], verb: int | None = None) -> Task:
 
 
 def _is_a_label(clause: Clause, at: int) -> bool:
-    """The "A" of "Tower A" is no article."""
+    """The "A" of "Tower A" is no article, and the "fine" of "the fine" no filler."""
+    if not clause.words[at].roles & GRAMMAR:
+        return bool(clause.words[at].roles & FILLER and clause.words[at - 1].roles & ARTICLE)
     return at > 0 and clause.typed(at) == "A" and not clause.text.isupper()
 
 

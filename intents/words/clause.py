@@ -8,7 +8,7 @@ from itertools import accumulate
 from core.readings import Circumstances, When
 from intents.times.find import find_time
 from intents.words.lexicon import LEXICON
-from intents.words.roles import FILLER, PAUSE, QUESTION_MARK, VERB_LAST
+from intents.words.roles import ARTICLE, FILLER, GRAMMAR, PAUSE, QUESTION_MARK, VERB_LAST
 from intents.words.vocabulary import Word
 
 Span = tuple[int, int]
@@ -18,10 +18,22 @@ _TOKEN = re.compile(
     rf"(https?://\S{{1,500}}|{_LETTER}{{1,40}}(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
     r"|[,.!?;:\n।॥…—–]{1,9}|(?<= )-(?= )|[\u2600-\u27bf\U0001f191-\U0001f3fa\U0001f400-\U0001faff])"
 )
-_MARKUP = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
+_EMPHASES = {
+    mark: re.compile(rf"(?<![^\W_])[{mark}]{{1,3}}(?=\S)([^{mark}]+)(?<=\S)[{mark}]{{1,3}}(?![^\W_])")
+    for mark in "*_~`"
+}
 _END = LEXICON.look_up(",")
 _OPENERS = frozenset({"promise.opens", "reminder.opens"})
+_UNSEEN = "\u200e\u200f\ufeff "
 LONGEST_TITLE = 200
+
+
+def without_emphasis(text: str) -> str:
+    """Chat's *bold* and _italics_ go. The marks of "R_a*j" and "*121#" stay."""
+    for mark, emphasis in _EMPHASES.items():
+        if mark in text:
+            text = emphasis.sub(r"\1", text)
+    return text
 
 
 def _scan(words: list[Word], meant_end: int) -> tuple[dict[str, list[Span]], int]:
@@ -65,6 +77,8 @@ class Clause:
         while start < end and words[start].roles & FILLER:
             start += 1
         while end > start and words[end - 1].roles & FILLER:
+            if words[end - 2].roles & ARTICLE and not words[end - 1].roles & GRAMMAR:
+                break  # "pay the fine"
             end -= 1
         self.start, self.end = start, end
         self.cues, self.roles = _scan(words, end)
@@ -162,20 +176,24 @@ class Clause:
         return self._pieces[2 * at]
 
     def said(self, chosen: Iterable[int]) -> str:
-        """These words as they were typed, without markup."""
+        """These words as they were typed, with the signs that cling to them: "₹500", "(all)"."""
         pieces, parts, previous = self._pieces, [], -2
         for at in chosen:
-            if at == previous + 1:
-                parts.append(pieces[2 * at])
-            elif parts:
-                parts.append(" ")
-            parts.append(pieces[2 * at + 1])
+            gap = pieces[2 * at]
+            if at != previous + 1 and gap != " ":
+                gap = " " + gap.rpartition(" ")[2] if " " in gap or not at else " "
+            if at != previous + 1 and parts:
+                parts.append(self._clinging_after(previous))
+            parts += gap, pieces[2 * at + 1]
             previous = at
-        text = "".join(parts)
-        if parts and pieces[2 * previous + 2][:1] in (")", "%", '"', "”"):
-            text += pieces[2 * previous + 2][0]
-        text = " ".join(_MARKUP.sub("", text).split())
+        if not parts:
+            return ""
+        text = " ".join(("".join(parts) + self._clinging_after(previous)).split())
+        text = text.strip(_UNSEEN)
         return text if len(text) <= LONGEST_TITLE else text[: LONGEST_TITLE - 1] + "…"
+
+    def _clinging_after(self, at: int) -> str:
+        return self._pieces[2 * at + 2].partition(" ")[0]
 
     def part(self, start: int, end: int) -> "Clause":
         offsets = self.offsets()

@@ -36,9 +36,10 @@ HONORIFIC = 1 << 25
 WORKER = 1 << 26
 DESTINATION = 1 << 27
 ABBREVIATION = 1 << 28
+ARTICLE = 1 << 29  # what follows is a thing
 
-PAUSE = 1 << 29
-STOP = 1 << 30
-QUESTION_MARK = 1 << 31
-KNOWN = 1 << 32
-VERB_LAST = 1 << 33  # it belongs only to a language whose verbs come last
+PAUSE = 1 << 30
+STOP = 1 << 31
+QUESTION_MARK = 1 << 32
+KNOWN = 1 << 33
+VERB_LAST = 1 << 34  # it belongs only to a language whose verbs come last

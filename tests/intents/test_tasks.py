@@ -11,6 +11,13 @@ ROSTER = ["Ravi", "Lakshmi", "Lakshmi Rao", "Meera", "Bill"]
     ("text", "title", "deadline"),
     [
         ("I'll call Mom at 7", "call Mom", "Mon 19:00"),
+        ("I'll pay <b>R_a*j</b> {Sons} tomorrow at 11", "pay <b>R_a*j</b> {Sons}", "Tue 11:00"),
+        ("_I'll dial *121# tomorrow at 11_, thanks", "dial *121#", "Tue 11:00"),
+        ("I'll write to say thanks tomorrow at 11", "write to say thanks", "Tue 11:00"),
+        ("I'll pay the fine", "pay the fine", None),
+        ("I'm supposed to fix the lock tomorrow at 11am", "fix the lock", "Tue 11:00"),
+        ("It's my turn to fix the lock tomorrow at 11am", "fix the lock", "Tue 11:00"),
+        ("Count on me to fix the lock tomorrow at 11am", "fix the lock", "Tue 11:00"),
         ("ok so I’ll *pay the bill* tomorrow at 11 👍", "pay the bill", "Tue 11:00"),
         (
             "Tomorrow at 11 I will definitely take the form to the office",
