@@ -19,7 +19,9 @@ _TOKEN = re.compile(
     r"|[,.!?;:\n।॥…—–]{1,9}|(?<= )-(?= )|[\u2600-\u27bf\U0001f191-\U0001f3fa\U0001f400-\U0001faff])"
 )
 _EMPHASES = {
-    mark: re.compile(rf"(?<![^\W_])[{mark}]{{1,3}}(?=\S)([^{mark}]+)(?<=\S)[{mark}]{{1,3}}(?![^\W_])")
+    mark: re.compile(
+        rf"(?<![^\W_])[{mark}]{{1,3}}(?=\S)([^{mark}]+)(?<=\S)[{mark}]{{1,3}}(?![^\W_])"
+    )
     for mark in "*_~`"
 }
 _END = LEXICON.look_up(",")
