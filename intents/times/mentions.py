@@ -82,7 +82,11 @@ def gather(pieces: list[Piece], view: Viewpoint) -> list[Mention]:
 
 def _join(last: Mention, new: Mention, piece: Piece) -> bool:
     tail, link = last.until or last, piece.link
-    alike = (new.has_hour and (last.has_hour or last.now)) or (new.days and (last.days or last.now))
+    alike = (
+        (new.has_hour and last.has_hour)
+        or (new.days and last.days)
+        or (last.now and (new.has_hour or new.days or new.delay))
+    )
     opens_range = (
         link in (Link.TO, Link.DASH)
         or (link is Link.AND and Relation.BETWEEN in (last.relation, new.relation))

@@ -182,10 +182,18 @@ def _range(first: Mention, last: Mention, view: Viewpoint) -> When:
         seconds = hours.closing(hours.seconds_of(opens.start), last.clock, last.part)
         end = due = on_the_wall(day, seconds, zone)
     else:
-        closes = _single(replace(last, relation=None, days=last.days or Days(day, day)), view)
+        its_day = None if last.delay else Days(day, day)
+        closes = _single(replace(last, relation=None, days=last.days or its_day), view)
         end, due = closes.end or closes.due, closes.due
     if end <= opens.start:
         raise MuddleError
+    if first.clock and last.clock and not first.days and not view.past:
+        # "Out from 4 to 7", said at ten past 4, has begun.
+        earlier = view.now - (end - opens.start) / 2
+        began = _single(first, replace(view, now=earlier, today=earlier.date())).start
+        if began <= view.now:
+            end = began + (end - opens.start)
+            return replace(opens, start=began, due=end, end=end)
     return replace(opens, due=due if is_window or first.now else opens.due, end=end)
 
 

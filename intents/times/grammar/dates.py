@@ -94,6 +94,11 @@ def _numeric(view: Viewpoint, numbers: tuple[int, ...]) -> Days | None:
     return _dated(view, day, month, *numbers[2:]) if fits else None
 
 
+@rule("slashed", "!slash < one=digits slash other=digits > !slash")
+def spaced_slash(one: int, other: int) -> tuple[int, int]:
+    return one, other
+
+
 @rule(
     "days date",
     "numbers=full_date",

@@ -5,6 +5,7 @@ import pytest
 from intents.times.find import find_time
 
 UNDERSTOOD = """
+by 15 / 3 | 15/3 18:00
 20 minutes from 6pm | 1/3 18:20
 an hour after 5pm | 1/3 18:00
 two hours before noon tomorrow | 2/3 10:00
