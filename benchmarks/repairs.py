@@ -23,6 +23,7 @@ from core.repairs.windows import WORKING_HOURS, Household, Search, outside
 from intents.reader import read
 
 PAIRS = Path(__file__).with_name("repair_pairs.txt")
+UNSEEN = PAIRS.with_name("repair_pairs_unseen.txt")
 ZONE = ZoneInfo("Asia/Kolkata")
 NOW = datetime(2027, 3, 1, 9, tzinfo=ZONE)
 KEYWORDS = {
@@ -68,7 +69,7 @@ def by_rules(gap, first, second):
         )
         if reading is None:
             return None
-        fault = fault_in(reading.title, reading, home, blocks)
+        fault = fault_in(text, reading, home, blocks)
         reports.append(
             Report(person=home, home=home_key(home), at=at, text=text, fault=fault, group="chat")
         )
@@ -98,7 +99,15 @@ def window_milliseconds(homes, days):
 
 
 def main():
-    path = Path(sys.argv[1]) if sys.argv[1:] else PAIRS
+    for path in [Path(each) for each in sys.argv[1:]] or (PAIRS, UNSEEN):
+        print(path.name)
+        compare(path)
+    for homes, days in ((50, 14), (500, 14)):
+        median, worst = window_milliseconds(homes, days)
+        print(f"A window for {homes} homes over {days} days: {median:.1f} ms, at worst {worst:.1f}")
+
+
+def compare(path):
     for name, linker in (("Doorstep", by_rules), ("Keywords", by_keywords)):
         count = score(linker, path)
         for same, label in ((True, "one fault"), (False, "two faults")):
@@ -107,12 +116,9 @@ def main():
                 count[same, each] for each in (Link.SAME, Link.UNSURE, Link.APART, None)
             )
             print(
-                f"{name}, {total} pairs of {label}: {merged} merged ({merged / total:.1%}), "
+                f"  {name}, {total} pairs of {label}: {merged} merged ({merged / total:.1%}), "
                 f"{asked} asked about, {apart} kept apart, {unread} not read as reports"
             )
-    for homes, days in ((50, 14), (500, 14)):
-        median, worst = window_milliseconds(homes, days)
-        print(f"A window for {homes} homes over {days} days: {median:.1f} ms, at worst {worst:.1f}")
 
 
 if __name__ == "__main__":

@@ -34,8 +34,7 @@ def report(heard: Heard, files: Files, has_model: bool) -> Sequence[Effect]:
     here, reading, text = files.neighbourhood, heard.reading, text_of(heard)
     repairs = cases_tagged(files, LIVE, Repair)
     blocks = {block for each in here.people.values() if (block := block_of(each.home or ""))}
-    # A message may report two faults, and then each reading's title is its own clause.
-    new = _report(heard, fault_in(reading.title or text, reading, heard.person.home, blocks))
+    new = _report(heard, fault_in(text, reading, heard.person.home, blocks))
     if not new.hazard and _is_an_edit(heard, new, repairs):
         return []
     links = _links(new, repairs)

@@ -41,7 +41,8 @@ def _by_kind(a: Fault, b: Fault) -> Link:
             return Link.SAME
         return Link.APART if a.things and b.things and not shares_a_sign else Link.UNSURE
     # A broken pump and dry taps are one fault; a broken pump and muddy water may not be.
-    plain = a.category not in _WHOLE_BLOCK or {*a.signs, *b.signs} <= {words.OUTAGE}
+    alike = a.things == b.things or {*a.things, *b.things} <= words.MAINS
+    plain = a.category not in _WHOLE_BLOCK or (alike and {*a.signs, *b.signs} <= {words.OUTAGE})
     return Link.SAME if shares_a_sign or plain else Link.UNSURE
 
 
@@ -66,10 +67,11 @@ def _by_place(a: Fault, b: Fault) -> Link:
     here, there = a.place, b.place
     if here.unit and there.unit and here.unit != there.unit:
         return Link.APART
+    by_side = Link.UNSURE if here.side and there.side and here.side != there.side else Link.SAME
     by_floor = Link.SAME
     if a.category not in _WHOLE_BLOCK and here.floor != there.floor:
         by_floor = Link.APART if here.floor and there.floor else Link.UNSURE
-    return min(by_floor, _by_spot(here, there), _by_block(here, there, a.category))
+    return min(by_side, by_floor, _by_spot(here, there), _by_block(here, there, a.category))
 
 
 def _by_spot(here: Place, there: Place) -> Link:

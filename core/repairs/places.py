@@ -20,6 +20,7 @@ class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
     everywhere: bool = False
     floor: str | None = None
     spot: str | None = None
+    side: str | None = None
     unit: str | None = None
     """Which one of several, such as lift 2."""
     said: str = ""
@@ -65,6 +66,7 @@ def place_in(text: str, home: str | None, known_blocks: Collection[str]) -> Plac
         everywhere=everywhere,
         floor=_floor(text),
         spot=spot,
+        side=next(iter(words.names_in(text, words.SIDES)), None),
         unit=(unit[1] or unit[2]).casefold() if unit else None,
         said=said,
         spot_said=spot_said,
@@ -112,6 +114,10 @@ def _spot(text: str) -> tuple[str | None, str]:
         return f"gate {which}".strip(), found[0]
     if found := words.STREET.search(text):
         return found[0].casefold(), found[0]
+    if found := words.LANDMARK.search(text):
+        name = (found[2] or found[3]).casefold()
+        if len(name) > 2 and not _NOT_THE_NAME.search(name):
+            return name, name
     return None, ""
 
 

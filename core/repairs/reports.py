@@ -1,5 +1,6 @@
 """What one person reported: their own words, and the fault that those describe."""
 
+import re
 from collections.abc import Collection
 from datetime import datetime
 from enum import Enum
@@ -15,6 +16,7 @@ from core.turns import File
 
 SUPPLIES = ("water", "power", "gas", "internet")
 LONGEST_READ = 1000
+_BREAK = re.compile(r"[,.;!?।\n]|\b(?:and|but|aur)\b")
 
 
 class Scope(Enum):
@@ -65,7 +67,7 @@ def home_of(person: Person) -> str:
 
 
 def fault_in(text: str, reading: Reading, home: str | None, blocks: Collection[str]) -> Fault:
-    text = " ".join(text[:LONGEST_READ].split())
+    text = " ".join(_part_about(reading.title, text)[:LONGEST_READ].split())
     category, place = reading.category or "other", place_in(text, home, blocks)
     signs = words.names_in(text, words.SIGNS)
     room = words.ROOM.search(text)
@@ -84,6 +86,12 @@ def fault_in(text: str, reading: Reading, home: str | None, blocks: Collection[s
     )
 
 
+def _part_about(title: str, text: str) -> str:
+    """A message may report two faults. A title is one of them, less words such as "only"."""
+    before, found, after = text.partition(title or text or " ")
+    return _BREAK.split(before)[-1] + found + _BREAK.split(after)[0] if found else text
+
+
 def _scope(text: str, category: str, place: Place, may_be_shared: bool) -> Scope:
     """When in doubt, a fault is the flat's own: sharing it cannot be taken back."""
     names_block = bool(place.said or place.everywhere)
@@ -100,6 +108,8 @@ def _scope(text: str, category: str, place: Place, may_be_shared: bool) -> Scope
         return Scope.FLAT
     if place.spot:
         return Scope.COMMON
+    if words.IN_A_FLAT.search(text) or (words.OWN_CAUSE.search(text) and not names_block):
+        return Scope.FLAT
     is_indoors = category in (*SUPPLIES, "plumbing", "building")
     if is_indoors and words.ONLY_HERE.search(text) and words.SIGNS[words.OUTAGE].search(text):
         return Scope.FLAT

@@ -50,7 +50,10 @@ ONLY_HERE = whole(
     r"only(?! (?:me|us)\?)|sirf|सिर्फ़?|just (?:in )?(?:my|our)|(?:others?|neighbou?rs) (?:\w+ )?"
     "(?:have|are fine)"
 )
-OWN_CAUSE = whole("mcb|fuse|socket|inverter|router|cylinder|geyser|purifier|my meter|our meter")
+IN_A_FLAT = whole(r"(?:in|inside) (?:flat )?[a-z]-?\d{2,4}|[a-z]-?\d{2,4} (?:mein|me|में)")
+OWN_CAUSE = whole(
+    "mcb|(?<=my )fuse|(?<=our )fuse|socket|inverter|router|cylinder|geyser|purifier|my meter|our meter"
+)
 """Equipment that serves one flat."""
 
 INDOOR_SPOTS = _named(
@@ -77,9 +80,15 @@ OUTDOOR_SPOTS = _named(
 GATE = whole(
     r"(?:(main|back|front|rear|side|east|west|north|south|मेन) )?(?:gate|गेट)(?: (?:no\.? ?)?(\d+))?"
 )
+LANDMARK = whole(
+    r"(near|behind|opposite|outside|beside|next to|in front of) (?:to )?(?:the |my |our )?([\w-]+)"
+    r"|([\w\u0900-\u0963-]+) (ke (?:paas|peeche|samne|bahar)|के (?:पास|पीछे|सामने|बाहर))"
+)
+SIDES = _named(back="behind|peeche|पीछे", front="in front of|opposite|samne|सामने")
 STREET = re.compile(r"\b(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th)) (?:Road|Street|Lane|Cross|Marg)\b")
 UNIT = whole(
-    r"(?:lift|elevator|लिफ्ट|pole) ?(?:no\.? ?|number |#)?(\d+)(?! (?:days?|hours?|din|times))"
+    r"(?:lift|elevator|लिफ्ट|pole) ?(?:no\.? ?|number |#)?(\d+|(?-i:[A-H]))"
+    f"(?! (?:days?|hours?|din|times|{BLOCK}))"
     "|(service|passenger|goods|left|right|big|small) (?:lift|elevator)"
 )
 
@@ -116,6 +125,11 @@ SIGNS = _named(
     mosquitoes="mosquito(?:es)?",
 )
 """What is wrong, or with what, where a category holds many different faults."""
+
+MAINS = frozenset(
+    {"water", "tap", "pump", "motor", "tank", "sump", "power", "electricity", "lift", "elevator"}
+)
+"""When one of these fails, the service itself has; a meter or a generator is another matter."""
 
 TRADES = {
     "water": "plumb water pump tank borewell",
