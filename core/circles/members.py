@@ -110,7 +110,7 @@ def mute(circle: Circle, mute: Mute) -> Outcome:
 
 
 def on_timer(circle: Circle, scene: Scene) -> Outcome:
-    outcome = Outcome(circle)
+    outcome: Outcome = Outcome(circle)
     if circle.digest_at and circle.digest_at <= scene.now:
         outcome = circles.send_digest(circle)
     for invitation in circle.invitations:

@@ -26,5 +26,7 @@ class Spending(Policy, frozen=True):
 
 
 def passes_the_cap(message: Message) -> bool:
-    """Alarms, and the secretary's news of who or what is not getting through."""
-    return message.urgency is Urgency.ALARM or message.text.key.startswith("reach.news.")
+    """Alarms, check-ins, and the secretary's news of who or what is not getting through."""
+    return message.urgency is Urgency.ALARM or message.text.key.startswith(
+        ("checkin.", "reach.news.")
+    )
