@@ -15,6 +15,9 @@ from core.questions import Question, Spent
 PUBLIC = "public"
 """The tag of a case that concerns everyone, so that its status may be pasted into a group."""
 
+ANNOUNCED = "announced"
+"""The tag of a case that was begun in front of the whole neighbourhood, while it is under way."""
+
 
 class State(StrEnum):
     PROPOSED = "proposed"
@@ -55,6 +58,8 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Stored with the case, so it never changes."""
     listed: ClassVar[bool] = True
     """False for housekeeping that nobody thinks of as a case."""
+    quoted: ClassVar[bool] = False
+    """Its events keep the words that led to them. Never for a case that hears secrets."""
 
     def standing(self) -> Standing:
         raise NotImplementedError

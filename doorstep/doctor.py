@@ -21,7 +21,7 @@ LATE = timedelta(minutes=5)
 async def examine() -> list[Finding]:
     try:
         with open_install() as install:
-            findings = [*_disk(), *_store(install)]
+            findings = [*disk(), *_store(install)]
             channels = [
                 each for platform in PLATFORMS for each in await _checked(platform.check(install))
             ]
@@ -45,7 +45,7 @@ async def _checked(check: Awaitable[list[Finding]]) -> list[Finding]:
         return [Finding("problem", str(error), "Correct the setting, and run this again.")]
 
 
-def _disk() -> Iterator[Finding]:
+def disk() -> Iterator[Finding]:
     folder = data_folder()
     free = shutil.disk_usage(folder).free
     what = f"{free // 10**6:,} MB is free for {folder}"
@@ -62,7 +62,7 @@ def _store(install: Install) -> Iterator[Finding]:
     if not ids:
         yield Finding("problem", "There is no neighbourhood yet", "Run `doorstep init`.")
     for id in ids:
-        yield from _people(store.neighbourhood(id))
+        yield from roster(store.neighbourhood(id))
     if (last := store.last_recorded()) and last > now + LATE:
         what = (
             f"The clock is behind: it says {now:%d %b %Y %H:%M} UTC, before the last thing recorded"
@@ -73,7 +73,7 @@ def _store(install: Install) -> Iterator[Finding]:
         yield Finding("problem", what, "Start `doorstep serve`, and keep it running.")
 
 
-def _people(neighbourhood: Neighbourhood) -> Iterator[Finding]:
+def roster(neighbourhood: Neighbourhood) -> Iterator[Finding]:
     name, people = neighbourhood.name, neighbourhood.people.values()
     if not people:
         mend = "Run `doorstep roster import FILE`, or `doorstep invite NAME`."

@@ -30,8 +30,10 @@ def listen_on(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
 
 
-async def serve_http(app: FastAPI, listener: socket.socket) -> None:
-    """Returns on Ctrl-C or SIGTERM."""
+async def serve_http(
+    app: FastAPI, listener: socket.socket, until: asyncio.Event | None = None
+) -> None:
+    """Returns on Ctrl-C or SIGTERM, or once `until` is set."""
     # uvicorn raises the signal again once it has stopped; we still have sends to record.
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda number, frame: None)
@@ -44,7 +46,13 @@ async def serve_http(app: FastAPI, listener: socket.socket) -> None:
         lifespan="off",
         timeout_graceful_shutdown=5,
     )
-    await uvicorn.Server(config).serve([listener])
+    server = uvicorn.Server(config)
+    told_to_stop = asyncio.create_task((until or asyncio.Event()).wait())
+    told_to_stop.add_done_callback(lambda _: setattr(server, "should_exit", True))
+    try:
+        await server.serve([listener.dup()])  # it closes what it is given
+    finally:
+        told_to_stop.cancel()
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:

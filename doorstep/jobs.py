@@ -1,5 +1,7 @@
 """The jobs, in the order in which they are offered each reading."""
 
+from core.desk.job import DeskLinks
+
 from core.checkins.job import CheckIns
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
@@ -24,6 +26,7 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         Forwards(),
         Households("alexa"),
         membership(),
+        DeskLinks(),
         Groups(),
         Circles(),
         Imports(),

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 
@@ -30,13 +30,15 @@ TIDY_EVERY = timedelta(hours=6)
 
 
 @asynccontextmanager
-async def running(install: Install, settings: Settings) -> AsyncIterator[FastAPI]:
+async def running(
+    install: Install, settings: Settings, restart: Callable[[], None] = lambda: None
+) -> AsyncIterator[FastAPI]:
     """Start everything but the HTTP server, and give the application for it to serve."""
     intake = Intake(install.engine, install.store)
-    wiring = Wiring(settings, install, intake.submit)
+    wiring = Wiring(settings, install, intake.submit, restart)
     async with AsyncExitStack() as stack:
         opened = [await stack.enter_async_context(each.connect(wiring)) for each in PLATFORMS]
-        connections = [connection for connection in opened if connection]
+        wiring.connections = connections = [connection for connection in opened if connection]
         channels = [channel for connection in connections for channel in connection.channels]
         if not channels:
             log.warning("no channel is set up, so nothing can be sent; see `doorstep doctor`")

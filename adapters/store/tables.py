@@ -5,6 +5,8 @@ from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, SmallIntege
 REVISION = "0001"
 """The newest migration. Knowing it here saves loading Alembic at every start."""
 
+NOT_A_PROMISE = "kind <> 'promise'"
+
 metadata = MetaData()
 
 # SQLite numbers rows itself only for a column whose type is exactly INTEGER.
@@ -79,6 +81,15 @@ cases = Table(
     Column("questions", Text, nullable=False),
     Column("tags", Text, nullable=False),
     Index("cases_by_neighbourhood", "neighbourhood_id", "opened_at"),
+    # Promises, the bulk of all writes, are found by their tags alone.
+    _partial("cases_by_kind", "neighbourhood_id", "kind", "opened_at", where=NOT_A_PROMISE),
+    _partial(
+        "live_cases",
+        "neighbourhood_id",
+        "kind",
+        "wake_at",
+        where=f"{NOT_A_PROMISE} AND wake_at IS NOT NULL",
+    ),
     _partial("timers", "wake_rank", "wake_at", where="wake_at IS NOT NULL"),
 )
 

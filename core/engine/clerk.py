@@ -15,11 +15,12 @@ from core.neighbourhoods import Policy
 from core.people import Group, Person
 from core.questions import Question, Spent
 from core.readings import Reader
-from core.turns import Line, Turn
+from core.turns import Line, Turn, Words
 
 PERSON_SAVED = "person.saved"
 PERSON_REMOVED = "person.removed"
 SPENT_QUESTIONS_KEPT = 100
+LONGEST_QUOTE = 500
 
 
 class BrokenRule(Exception):
@@ -226,7 +227,13 @@ class Clerk:
 
     def _record(self, event: fx.Record, file: CaseFile | None = None) -> fx.Record:
         trace, case_id = (file.trace, file.id) if file else (self._trace, None)
-        self.docket.record(event.event, event.facts, trace, case_id, self._speaker)
+        facts, turn = event.facts, self._turn
+        if file and file.case.quoted and turn and isinstance(turn.body, Words):
+            facts = {
+                **facts,
+                "said_in_group" if turn.group else "said": turn.body.text[:LONGEST_QUOTE],
+            }
+        self.docket.record(event.event, facts, trace, case_id, self._speaker)
         return replace(event, case_id=case_id)
 
     def _save(self, what: Person | Group | Policy) -> list[fx.Record]:

@@ -41,6 +41,7 @@ def promise_from(reading: Reading, owner: str, heard: Heard, files: Files) -> Pr
         trigger=None if when else reading.trigger,
         trigger_place=reading.place if reading.trigger and not when else None,
         reminder=reading.kind is Kind.REMINDER,
+        announced=heard.group is not None and heard.group.open,
         origin=origin_of(heard),
     )
 

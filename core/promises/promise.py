@@ -7,7 +7,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from core import ids
-from core.cases import Case, Input, Proof, Standing, State
+from core.cases import ANNOUNCED, Case, Input, Proof, Standing, State
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.promises.repeats import Repeat
@@ -37,6 +37,7 @@ def finished_tag(owner: str, task: Task) -> str:
 
 class Promise(Case, frozen=True, kw_only=True):
     kind: ClassVar[str] = "promise"
+    quoted: ClassVar[bool] = True
 
     owner: str
     title: str
@@ -56,6 +57,8 @@ class Promise(Case, frozen=True, kw_only=True):
     """Who can witness it."""
     shared: bool = False
     """`made_to` knows of it: they asked for it, or it was said in their group."""
+    announced: bool = False
+    """It was made in a group that the secretary has opened to everyone."""
     origin: str | None = None
     """The message it was made in, so that an edit of that message finds it."""
     on_it: bool = False
@@ -87,8 +90,11 @@ class Promise(Case, frozen=True, kw_only=True):
             due=self.due,
             proof=self.proof,
             wake_at=self.next.at if self.next else None,
-            tags=() if self.next else self._tags_at_rest(),
+            tags=self._tags_while_live() if self.next else self._tags_at_rest(),
         )
+
+    def _tags_while_live(self) -> tuple[str, ...]:
+        return (ANNOUNCED,) if self.announced and self.state is State.OPEN else ()
 
     def _tags_at_rest(self) -> tuple[str, ...]:
         by_task = finished_tag(self.owner, self.task)

@@ -18,6 +18,10 @@ class Wiring:
     settings: Settings
     install: Install
     submit: Submit
+    restart: Callable[[], None] = lambda: None
+    """Stops every platform and starts it again, with the settings as they are then."""
+    connections: "Sequence[Connection]" = ()
+    """All of them, once `serve` runs."""
     scheduler: Scheduler = field(init=False)
     """Made from the channels, so it is there once `serve` runs, but not during `connect`."""
 

@@ -14,12 +14,13 @@ def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 accepts other computers too.")] = "127.0.0.1",
 ) -> None:
     """Run Doorstep: channels, timers and webhooks, in one process."""
+    import asyncio
     import gc
     import logging
 
     from filelock import FileLock, Timeout
 
-    from doorstep import http, server
+    from doorstep import desk_links, http, server
     from doorstep.install import open_install
     from doorstep.second_reading import Aids, findings
     from doorstep.settings import Settings, data_folder
@@ -27,12 +28,19 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     async def main() -> None:
-        async with server.running(install, Settings.load()) as app:
+        while await wants_restart():
+            pass
+
+    async def wants_restart() -> bool:
+        again, bound = asyncio.Event(), listener.getsockname()[1]
+        async with server.running(install, Settings.load(), again.set) as app:
             gc.freeze()  # what start-up made lives for good, so collections need not look at it
-            typer.echo(f"Doorstep is running on http://{host}:{listener.getsockname()[1]}")
+            way_in = await desk_links.announce(install, host, bound)
+            typer.echo(f"Doorstep is running on http://{host}:{bound}\n{way_in}")
             for finding in findings():
                 typer.echo(finding.what, err=True)
-            await http.serve_http(app, listener)
+            await http.serve_http(app, listener, again)
+        return again.is_set()
 
     try:
         with (

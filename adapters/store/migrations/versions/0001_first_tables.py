@@ -43,6 +43,12 @@ def upgrade() -> None:
     op.create_index(
         "cases_by_neighbourhood", "cases", ["neighbourhood_id", "opened_at"], unique=False
     )
+    for name, last, where in (
+        ("cases_by_kind", "opened_at", sa.text("kind <> 'promise'")),
+        ("live_cases", "wake_at", sa.text("kind <> 'promise' AND wake_at IS NOT NULL")),
+    ):
+        columns = ["neighbourhood_id", "kind", last]
+        op.create_index(name, "cases", columns, sqlite_where=where, postgresql_where=where)
     op.create_index(
         "timers",
         "cases",
