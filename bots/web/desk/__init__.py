@@ -1,0 +1,1 @@
+"""The desk: whose turn it is, in a browser."""

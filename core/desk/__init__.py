@@ -1,0 +1,1 @@
+"""Signing in to the desk from a chat."""

@@ -1,0 +1,21 @@
+"""The desk. It is no channel: its buttons are taps, and its news goes to people's own chats."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from doorstep.channels.connection import Connection, Wiring
+from doorstep.findings import Finding
+from doorstep.install import Install
+
+
+@asynccontextmanager
+async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
+    yield None
+
+
+async def check(install: Install) -> list[Finding]:
+    return []
+
+
+async def invite_links(code: str) -> dict[str, str]:
+    return {}
