@@ -2,6 +2,7 @@
 
 A blank may name a style. Times: `{due}`, `{due:day}`, `{due:clock}`, `{due:short}`, `{due:left}`.
 Lists: `{names}` is "A, B and C", `{cases:lines}` is one a line.
+`{due:dated}` never says "tomorrow", for text that is read on later days.
 `{code:digits}` is read out digit by digit.
 A `count` of 1 picks `<key>_one`.
 """
@@ -83,9 +84,8 @@ class Wording:
             return clock if day == today else f"{weekday} {clock}"
         far = "_far" if abs((day - today).days) > 180 else ""
         written = _date(day, self._template(f"time.{self._audience.dates}{far}_pattern"), locale)
-        named = self._template(_NEAR_DAYS.get((day - today).days, "time.other_day")).format(
-            date=written
-        )
+        near = None if style == "dated" else _NEAR_DAYS.get((day - today).days)
+        named = self._template(near or "time.other_day").format(date=written)
         if style == "day":
             return named
         return self._template("time.day_and_clock").format(day=named, clock=clock)
