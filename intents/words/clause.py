@@ -179,7 +179,8 @@ class Clause:
 
     def said(self, chosen: Iterable[int]) -> str:
         """These words as they were typed, with the signs that cling to them: "₹500", "(all)"."""
-        pieces, parts, previous = self._pieces, [], -2
+        parts: list[str] = []
+        pieces, previous = self._pieces, -2
         for at in chosen:
             gap = pieces[2 * at]
             if at != previous + 1 and gap != " ":
