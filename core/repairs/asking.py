@@ -100,7 +100,7 @@ def _wanted(draft: Draft) -> Iterator[Wanted]:
 
 
 def _about_quotes(draft: Draft) -> Iterator[Wanted]:
-    what, words = draft.repair.name(), draft.repair.title
+    what, words = draft.repair.name(), draft.repair.words
     awaited = draft.repair.stage is Stage.QUOTING
     for id in planning.vendors_to_ask(draft):
         vendor = draft.here.people[id]

@@ -114,6 +114,8 @@ def _on_news(draft: Draft, input: Input) -> None:
             quotes.take(draft, quote, by)
         case inputs.Delayed(until) if plan:
             visit.delayed(draft, plan, until)
+        case inputs.NoShow(person) if plan and repair.stage is Stage.BOOKED:
+            visit.no_show(draft, plan, person)
         case inputs.WorkDone(by) if visit.vendor_at_work(repair):
             visit.done(draft, by)
         case inputs.Working(person) if repair.stage is Stage.CONFIRMING:

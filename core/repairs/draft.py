@@ -16,6 +16,8 @@ from core.repairs.policy import RepairPolicy, residents
 from core.repairs.repair import Obstacle, Repair, Stage
 from core.repairs.reports import Scope, home_of
 
+ASK_COMMITTEE_AGAIN = timedelta(days=3)
+
 
 class Draft:
     def __init__(self, repair: Repair, scene: Scene) -> None:
@@ -35,7 +37,7 @@ class Draft:
     def wait(self, stage: Stage, obstacle: Obstacle | None = None) -> None:
         """Begin a new wait, with fresh questions and a fresh timer."""
         self.change(stage=stage, obstacle=obstacle, round=self.repair.round + 1, reminders=0)
-        self.change(wake_at=self.now + self.patience)
+        self.change(wake_at=self.now + (ASK_COMMITTEE_AGAIN if obstacle else self.patience))
 
     def keep_waiting(self, stage: Stage, obstacle: Obstacle | None = None) -> None:
         """The same, unless this is the wait already under way."""

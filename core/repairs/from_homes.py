@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.effects import Effect, Tell
 from core.jobs import Files, Heard
 from core.messages import Phrase, phrase
-from core.readings import Kind
+from core.readings import Kind, Task
 from core.repairs import inputs, intake
 from core.repairs.choosing import explain, repairs_where, send_to_one
 from core.repairs.places import block_of, place_in
@@ -23,7 +23,7 @@ def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
         return _update(heard, files)
     if command == "same":
         return intake.same_here(heard, files)
-    if command not in ("working", "broken", "withdraw", "unreport"):
+    if command not in ("working", "broken", "withdraw", "unreport", "no_show"):
         return None
     own = repairs_where(lambda repair: repair.home(home), files)
     under_way = {id: repair for id, repair in own.items() if repair.is_open}
@@ -40,6 +40,8 @@ def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
             if in_time := {id: r for id, r in agreed.items() if r.stage in PLANNING}:
                 return send_to_one(inputs.ConsentWithdrawn(person), in_time, heard, files)
             return [Tell(person, Phrase("repair.already_approved"))]
+        case "no_show" if booked := {id: r for id, r in own.items() if r.stage is Stage.BOOKED}:
+            return send_to_one(inputs.NoShow(person), booked, heard, files)
         case "unreport" if under_way:
             return send_to_one(inputs.ReportWithdrawn(person), under_way, heard, files)
     return None if heard.reading.kind is Kind.DONE else explain(heard, NONE_OPEN)
@@ -49,8 +51,11 @@ def _said_to_work(repairs: dict[str, Repair], heard: Heard) -> dict[str, Repair]
     reading, about = heard.reading, heard.turn.about
     if about is not None:
         return {id: repair for id, repair in repairs.items() if id == about}
+    asked = {id: repair for id, repair in repairs.items() if repair.stage is Stage.CONFIRMING}
     if reading.kind is not Kind.DONE:
-        return {id: r for id, r in repairs.items() if r.stage is Stage.CONFIRMING} or repairs
+        return asked or repairs
+    if reading.task == Task("fix") and heard.group is None:
+        return asked
     # "Paid the water bill" is done too, and so is "water is back in Tower B".
     if reading.task.action not in ("", "fix", "repair"):
         return {}

@@ -20,6 +20,10 @@ class Delayed(Input, frozen=True):
     until: datetime | None = None
 
 
+class NoShow(Input, frozen=True):
+    person: str
+
+
 class WorkDone(Input, frozen=True):
     by: str
 

@@ -1,15 +1,12 @@
 """Every wait leads to the committee, who are told why and can choose what happens."""
 
-from datetime import timedelta
-
 from core.messages import Phrase, phrase
 from core.questions import Choice
 from core.repairs import closing, planning
-from core.repairs.draft import Draft
+from core.repairs.draft import ASK_COMMITTEE_AGAIN, Draft
 from core.repairs.repair import Obstacle, Stage
 
 REMINDERS = 2
-ASK_COMMITTEE_AGAIN = timedelta(days=3)
 
 CLOSE_OR_WAIT = (
     Choice("yes", Phrase("repair.choice.close")),
@@ -32,7 +29,8 @@ def on_silence(draft: Draft) -> bool:
     if repair.reminders < REMINDERS:
         awake = draft.here.quiet_hours_of(None).release(draft.now, draft.here.zone)
         draft.change(reminders=repair.reminders + 1, wake_at=awake + draft.patience)
-        return True
+        # After a date has come to nothing, one question for each new date is enough.
+        return not (repair.stage is Stage.CONSENT and repair.tries)
     draft.change(obstacle=Obstacle.SILENCE, wake_at=draft.now + ASK_COMMITTEE_AGAIN)
     draft.record("escalated", stage=repair.stage)
     return False
@@ -71,7 +69,7 @@ def question(draft: Draft) -> tuple[Phrase, tuple[Choice, ...]]:
             silent = (a.person for a in repair.asked if a.awaited and "obstacle" not in a.topic)
             why = phrase("repair.stuck.silence", who=homes or [*map(name, silent)])
     choices = (RETRY, SKIP, DROP) if homes else (RETRY, DROP)
-    return phrase("repair.stuck.question", what=what, words=repair.title, why=why), choices
+    return phrase("repair.stuck.question", what=what, words=repair.words, why=why), choices
 
 
 def decided(draft: Draft, choice: str) -> None:

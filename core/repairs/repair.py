@@ -182,6 +182,11 @@ class Repair(Case, frozen=True, kw_only=True):
         made_up = f"{self.fault.category} {place.spot_said} {place.said}"
         return " ".join(next(shown, made_up).split())[:120]
 
+    @property
+    def words(self) -> str:
+        """The first report, for those who must act on it."""
+        return " ".join(self.reports[0].text.split())[:400] if self.reports else self.title
+
     def home(self, key: str) -> Home | None:
         return next((home for home in self.homes if home.key == key), None)
 

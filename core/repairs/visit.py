@@ -49,8 +49,20 @@ def overdue(draft: Draft, plan: Plan) -> None:
     if draft.repair.reminders == 0:
         draft.change(reminders=1, wake_at=draft.now + GRACE)
     else:
-        why = phrase("repair.why.missed", vendor=draft.here.name_of(plan.terms.quote.vendor))
-        _start_again(draft, plan, Result.MISSED, why, None)
+        _missed(draft, plan)
+
+
+def no_show(draft: Draft, plan: Plan, person: str) -> None:
+    """A home's word settles it, once the vendor's time is up."""
+    if draft.now >= plan.terms.when.end:
+        _missed(draft, plan)
+    else:
+        draft.tell([person], phrase("repair.still_time", end=plan.terms.when.end))
+
+
+def _missed(draft: Draft, plan: Plan) -> None:
+    why = phrase("repair.why.missed", vendor=draft.here.name_of(plan.terms.quote.vendor))
+    _start_again(draft, plan, Result.MISSED, why, None)
 
 
 def _start_again(

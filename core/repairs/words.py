@@ -52,7 +52,8 @@ ONLY_HERE = whole(
 )
 IN_A_FLAT = whole(r"(?:in|inside) (?:flat )?[a-z]-?\d{2,4}|[a-z]-?\d{2,4} (?:mein|me|में)")
 OWN_CAUSE = whole(
-    "mcb|(?<=my )fuse|(?<=our )fuse|socket|inverter|router|cylinder|geyser|purifier|my meter|our meter"
+    "mcb|(?<=my )fuse|(?<=our )fuse|socket|inverter|router|cylinder|geyser|purifier|"
+    "my meter|our meter"
 )
 """Equipment that serves one flat."""
 

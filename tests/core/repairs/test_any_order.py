@@ -6,11 +6,13 @@ It watches only what the phones show, so it does not lean on the state that it i
 import re
 from contextlib import ExitStack
 from datetime import timedelta
+from unittest.mock import patch
 
-from hypothesis import event, settings
+from hypothesis import Phase, event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from doorstep.documents import MAKERS
 from tests.core.repairs.tower import PEOPLE, Tower
 
 HOMES = {"A-304": "Asha", "A-502": "Ravi", "A-101": "Kiran"}
@@ -39,6 +41,8 @@ class AnyOrder(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.stack = ExitStack()
+        # Nobody reads the PDF here, and it takes longer to make than all the rest.
+        self.stack.enter_context(patch.dict(MAKERS, work_order=lambda data, reader: None))
         self.tower = self.stack.enter_context(Tower(PEOPLE))
         self.questions = []
         self.tapped = set()
@@ -48,9 +52,11 @@ class AnyOrder(RuleBasedStateMachine):
         self.tower.skip_messages()
         self.stack.close()
 
-    @initialize()
-    def quoted(self):
+    @initialize(rounds=st.integers(0, 2))
+    def quoted(self, rounds):
         self.tower.quoted()
+        self.read_the_phones()
+        self.agree(rounds)
 
     def name(self, shown):
         return self.tower.stage.neighbourhood.name_of(shown.to)
@@ -111,4 +117,4 @@ class AnyOrder(RuleBasedStateMachine):
 
 
 TestAnyOrder = AnyOrder.TestCase
-TestAnyOrder.settings = settings(max_examples=15, stateful_step_count=20)
+TestAnyOrder.settings = settings(max_examples=25, stateful_step_count=20, phases=[Phase.generate])

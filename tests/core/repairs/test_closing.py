@@ -25,6 +25,23 @@ def test_a_vendor_who_will_not_be_late_keeps_the_visit(tower):
     tower.asha.says("/delay").receives("no visit of yours")
 
 
+def test_a_home_can_say_that_nobody_came_once_the_time_is_up(tower):
+    tower.booked()
+    tower.at("2027-03-02T10:30")
+    tower.asha.says("The plumber hasn't come").receives("runs until 11:00")
+    tower.at("11:05")
+    tower.asha.says_in_group("plumber didn't come")
+    tower.meena.receives("Suresh is late")
+    tower.skip_messages()
+
+
+def test_a_bare_fixed_confirms(tower):
+    tower.said_done()
+    tower.ravi.says("fixed")
+    assert tower.repair["waiting_for"] == ["Asha"]
+    tower.skip_messages()
+
+
 def test_a_vendor_who_only_forgot_to_say_done_can_still_say_it(tower):
     tower.booked()
     tower.at("2027-03-02T17:00")

@@ -37,7 +37,7 @@ def test_few_labelled_pairs_are_wrongly_merged_and_few_wrongly_parted():
 
 
 @pytest.mark.parametrize(
-    "words", ["same here", "Same problem here", "yahan bhi", "No water in A-502"]
+    "words", ["same here", "Same problem here", "yahan bhi", "हमारे यहाँ भी", "No water in A-502"]
 )
 def test_a_neighbour_joins_in_a_few_words(tower, words):
     tower.asha.says_in_group("No water in Tower A")
@@ -82,6 +82,7 @@ def test_a_fault_in_one_flat_stays_apart_and_private(tower, words):
 
 def test_words_said_in_private_reach_no_neighbour(tower):
     tower.asha.says("No water in Tower A and my mother is ill")
+    tower.suresh.receives("my mother is ill")
     tower.ravi.says("No water in Tower A")
     assert people_in_each(tower) == [["Asha", "Ravi"]]
     assert "mother" not in tower.card + tower.repair["title"]
