@@ -7,6 +7,7 @@ from msgspec import Struct
 
 WHOLE_DAY = 24 * 60
 _DAY = timedelta(days=1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class WeeklySlot(Struct, frozen=True, order=True):
@@ -29,6 +30,10 @@ class Availability(Struct, frozen=True, omit_defaults=True):
     days_off: tuple[date, ...] = ()
     """Dates on which no slot starts."""
 
+    @classmethod
+    def daily(cls, start: int, end: int) -> "Availability":
+        return cls(tuple(WeeklySlot(day, start, end) for day in range(7)))
+
     def is_free_on(self, day: date) -> bool:
         """Whether any slot starts on that day."""
         return any(self._hours_on(day))
@@ -46,6 +51,16 @@ class Availability(Struct, frozen=True, omit_defaults=True):
                 elif start < end:  # a clock change can swallow a slot
                     joined.append((start, end))
         return joined
+
+    def starts(
+        self, first: date, last: date, zone: tzinfo, length: timedelta, step: timedelta
+    ) -> set[datetime]:
+        """Every moment, on a whole `step` of UTC, at which something of this length fits."""
+        starts = set()
+        for start, end in self.intervals(first, last, zone):
+            start += (_EPOCH - start) % step
+            starts.update(start + step * n for n in range((end - length - start) // step + 1))
+        return starts
 
     def _hours_on(self, day: date) -> Iterator[tuple[int, int]]:
         if day not in self.days_off:

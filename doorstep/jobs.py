@@ -1,11 +1,10 @@
 """The jobs, in the order in which they are offered each reading."""
 
-from core.desk.job import DeskLinks
-
 from core.checkins.job import CheckIns
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
 from core.deliveries.job import Deliveries
+from core.desk.job import DeskLinks
 from core.forwards.job import Forwards
 from core.free_time.job import FreeTime
 from core.groups.job import Groups
