@@ -56,7 +56,7 @@ class Availability(Struct, frozen=True, omit_defaults=True):
         self, first: date, last: date, zone: tzinfo, length: timedelta, step: timedelta
     ) -> set[datetime]:
         """Every moment, on a whole `step` of UTC, at which something of this length fits."""
-        starts = set()
+        starts: set[datetime] = set()
         for start, end in self.intervals(first, last, zone):
             start += (_EPOCH - start) % step
             starts.update(start + step * n for n in range((end - length - start) // step + 1))

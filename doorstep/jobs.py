@@ -13,9 +13,9 @@ from core.imports.job import Imports
 from core.jobs import Job
 from core.promises.job import Promises
 from core.reach.job import Reach
-from core.repairs.job import Repairs
 from doorstep.introductions import introductions
 from doorstep.preferences import membership
+from doorstep.repairs import repairs
 from doorstep.second_reading import RULES_ONLY, Aids, second_reading
 from intents.times.availability import read_availability
 
@@ -35,7 +35,7 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         BareDone(),
         CheckIns(),
         Deliveries(),
-        Repairs(has_model=aids.models is not None),
+        repairs(aids),
         Promises(),
         Reach(),
         LastResort(),
