@@ -1,10 +1,11 @@
 """What a rule wants to happen. Effects are plain values, which the engine commits together."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeAlias
 
 from msgspec import Struct
+from typing_extensions import TypeVar
 
 from core.cases import Case, Input
 from core.messages import Attachment, Phrase, Urgency
@@ -137,14 +138,28 @@ Effect: TypeAlias = (
 )
 
 
-class Outcome:
+C = TypeVar("C", bound=Case, default=Case, covariant=True)
+P = ParamSpec("P")
+
+
+class Outcome(Generic[C]):
     """A case's next state, and what follows from it. None among the effects is skipped."""
 
     __slots__ = ("case", "effects")
 
-    def __init__(self, case: Case, *effects: Effect | None) -> None:
+    def __init__(self, case: C, *effects: Effect | None) -> None:
         self.case = case
         self.effects = [effect for effect in effects if effect is not None]
+
+    def then(
+        self, rule: Callable[Concatenate[C, P], "Outcome[C]"], *args: P.args, **kwargs: P.kwargs
+    ) -> "Outcome[C]":
+        """Apply another rule to the case as it now is, and keep the effects of both."""
+        after = rule(self.case, *args, **kwargs)
+        return Outcome(after.case, *self.effects, *after.effects)
+
+    def also(self, *effects: Effect | None) -> "Outcome[C]":
+        return Outcome(self.case, *self.effects, *effects)
 
 
 class Notice(Struct, frozen=True):

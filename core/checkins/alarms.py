@@ -1,178 +1,156 @@
 """Climbing the ladder. Only a button brings it down."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from msgspec.structs import replace
 
-from core.cases import State
-from core.checkins import alerts, carers, ladder
-from core.checkins.checkin import CheckIn, Raise
-from core.checkins.ladder import EMERGENCY_STEP, Going, Ladder, Worry
+from core.checkins import alerts, carers
+from core.checkins.checkin import CheckIn, Step
+from core.checkins.ladder import EMERGENCY_STEP, Going, Worry
 from core.checkins.policy import CheckInTimes
-from core.effects import Effect, Outcome, Record, Tell
+from core.effects import Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Urgency, phrase
 
 TIME_TO_SAY_WHAT_THEY_FOUND = timedelta(minutes=10)
+MOST_ASKED = 20
+"""When the network is down every message fails, and that must not rouse every flat."""
 
 
-def climb(checkin: CheckIn, scene: Scene) -> Outcome:
+def on_timer(checkin: CheckIn, scene: Scene) -> Step:
+    ladder = checkin.climb
+    if ladder.going and ladder.going.until <= scene.now:
+        return _after_going(checkin, ladder.going, scene)
+    if ladder.rungs and ladder.rungs[0].at <= scene.now:
+        return climb(checkin, scene)
+    return _ask_again(checkin, scene)
+
+
+def climb(checkin: CheckIn, scene: Scene) -> Step:
     """Ask the next rung that has someone on it, and any others that are overdue."""
-    rungs = list(_ladder(checkin).rungs)
+    rungs = list(checkin.climb.rungs)
     people: list[str] = []
     while rungs and (not people or rungs[0].at <= scene.now):
-        people += _new_and_reachable(checkin, rungs.pop(0).people, scene)
-    checkin = _with(checkin, rungs=tuple(rungs))
-    return _ask(checkin, list(dict.fromkeys(people)) or _reserves(checkin, scene), scene)
+        people += not_yet_asked(checkin, rungs.pop(0).people, scene)
+    checkin = checkin.with_ladder(rungs=tuple(rungs))
+    if people := people or _reserves(checkin, scene):
+        return ask(checkin, people, scene)
+    if checkin.is_alarm and checkin.climb.repeat_at > scene.now:
+        return Outcome(checkin)  # nobody new to ask, which must not put off the next repeat
+    return _ask_again(checkin, scene)
 
 
-def on_timer(checkin: CheckIn, scene: Scene) -> Outcome:
-    now = _ladder(checkin)
-    if now.going and not now.going.asked_what_they_found:
-        waiting = Going(now.going.person, scene.now + TIME_TO_SAY_WHAT_THEY_FOUND, True)
-        question = alerts.what_did_you_find(checkin, waiting.person, "checkin.how_is", scene)
-        return Outcome(_with(checkin, going=waiting), question)
-    checkin = _with(checkin, going=None)
-    return climb(checkin, scene) if now.rungs else _repeat(checkin, scene)
-
-
-def going(checkin: CheckIn, person: str, scene: Scene) -> Outcome:
+def going(checkin: CheckIn, person: str, scene: Scene) -> Step:
     """Going is not "she's fine": it only holds the ladder for a little while."""
-    here, now = scene.neighbourhood, _ladder(checkin)
-    hold = timedelta(minutes=here.policy(CheckInTimes).going)
+    here, ladder = scene.neighbourhood, checkin.climb
+    until = scene.now + timedelta(minutes=here.policy(CheckInTimes).going)
+    is_family = person in carers.contacts(here, here.people[checkin.elder])
+    holds = not (is_family and checkin.is_emergency)
+    if holds or not ladder.is_held:
+        checkin = _willing_again(checkin, [person]).with_ladder(going=Going(person, until, holds))
     news = phrase(
-        "checkin.on_the_way", name=here.name_of(person), elder=here.name_of(checkin.elder)
+        "checkin.family_on_it" if is_family else "checkin.on_the_way",
+        name=here.name_of(person),
+        elder=here.name_of(checkin.elder),
     )
-    others = [id for id in now.asked if id != person and id not in now.unable]
-    unable = tuple(id for id in now.unable if id != person)
+    hearers = [id for id in ladder.hopeful if id != person and holds]
+    hearers += [checkin.elder] if ladder.worry is Worry.HELP and holds else []
     return Outcome(
-        _with(checkin, going=Going(person, scene.now + hold), unable=unable),
+        checkin,
         Record("checkin.going"),
         alerts.what_did_you_find(checkin, person, "checkin.thanks_for_going", scene),
-        *(Tell(id, news, Urgency.CHOSEN, silent=True) for id in others),
-        Tell(checkin.elder, news, Urgency.CHOSEN, silent=True) if now.worry is Worry.HELP else None,
+        *(Tell(id, news, Urgency.CHOSEN, silent=True) for id in hearers),
     )
 
 
-def unable(checkin: CheckIn, person: str, scene: Scene) -> Outcome:
-    """They said "I can't", could not be reached, or have left."""
-    now = _ladder(checkin)
-    if person in now.unable or person not in now.asked:
+def refused(checkin: CheckIn, person: str, scene: Scene) -> Step:
+    """They said "I can't", or have left the neighbourhood."""
+    if person not in checkin.alerted:
         return Outcome(checkin)
-    checkin = _with(checkin, unable=(*now.unable, person))
-    if now.going and now.going.person != person:
+    refusers = tuple(dict.fromkeys((*checkin.climb.refused, person)))
+    return _pass_over(checkin.with_ladder(refused=refusers), person, scene)
+
+
+def unreached(checkin: CheckIn, person: str, scene: Scene) -> Step:
+    if person not in checkin.climb.hopeful:
         return Outcome(checkin)
-    return climb(_with(checkin, going=None), scene)
+    out_of_reach = (*checkin.climb.unreached, person)
+    return _pass_over(checkin.with_ladder(unreached=out_of_reach), person, scene)
 
 
-def emergency(checkin: CheckIn, raised: Raise, scene: Scene) -> Outcome:
-    here, earlier = scene.neighbourhood, checkin.ladder if checkin.is_alarm else None
-    elder = here.people[checkin.elder]
-    if earlier and earlier.worry in (Worry.HELP, raised.worry):
-        return _one_alarm(checkin, raised, scene)
-
-    at_hand = [*checkin.responders, *carers.key_holders(here, elder)]
-    family = [] if raised.about_a_stranger else carers.contacts(here, elder)
-    told = [id for id in earlier.asked if id not in earlier.unable] if earlier else []
-    first = [id for id in dict.fromkeys((*at_hand, *family, *told)) if id != raised.by]
-    fresh = replace(
-        ladder.in_emergency(raised.worry, here, elder, first, scene.now),
-        # Whoever raised it can also stand it down, and is owed the all-clear.
-        asked=tuple(
-            dict.fromkeys([*(earlier.unable if earlier else ()), *_reporter(checkin, raised)])
-        ),
-        unable=earlier.unable if earlier else (),
-        reporter=raised.by,
-        words=raised.words,
-        place=raised.place,
-    )
-    checkin = replace(
-        checkin,
-        state=State.OPEN,
-        ladder=fresh,
-        proof=None,
-        next_try=None,
-        ends_at=None,
-        visit=checkin.visit and replace(checkin.visit, remind_at=None),
-        round=checkin.round + (checkin.state is not State.OPEN),
-    )
-    climbed = climb(checkin, scene)
-    assert isinstance(climbed.case, CheckIn)
-    return Outcome(
-        climbed.case,
-        Record("checkin.alarm", {"worry": raised.worry, "words": raised.words}),
-        *climbed.effects,
-        *alerts.to_the_caller(climbed.case, raised, scene),
-    )
-
-
-def _one_alarm(checkin: CheckIn, raised: Raise, scene: Scene) -> Outcome:
-    """Another report of the same emergency. From the person who went, it ends the hold."""
-    now = _ladder(checkin)
-    checkin = _with(checkin, asked=tuple(dict.fromkeys((*now.asked, *_reporter(checkin, raised)))))
-    outcome = Outcome(checkin)
-    if now.going and now.going.person == raised.by:
-        checkin = _with(checkin, going=None)
-        outcome = climb(checkin, scene) if now.rungs else _repeat(checkin, scene)
-    assert isinstance(outcome.case, CheckIn)
-    again = Record("checkin.reported_again", {"words": raised.words})
-    answer = alerts.to_the_caller(outcome.case, replace(raised, on_a_call=True), scene)
-    return Outcome(outcome.case, again, *outcome.effects, *answer)
-
-
-def _repeat(checkin: CheckIn, scene: Scene) -> Outcome:
-    """Nobody is left to try, so everyone who might still help is asked again, by call."""
-    now = _ladder(checkin)
-    again = [id for id in now.waiting_for if carers.can_be_reached(scene.neighbourhood, id)]
-    # Those whom a message could not reach last time may be back within reach.
-    family = carers.contacts(scene.neighbourhood, scene.neighbourhood.people[checkin.elder])
-    again += (id for id in family if id in now.unable and id not in again)
-    repeated = _ask(checkin, again or _reserves(checkin, scene), scene, repeating=True)
-    return Outcome(repeated.case, *repeated.effects, alerts.to_the_elder(checkin, scene))
-
-
-def _ask(checkin: CheckIn, people: list[str], scene: Scene, repeating: bool = False) -> Outcome:
-    now = _ladder(checkin)
+def ask(checkin: CheckIn, people: Sequence[str], scene: Scene, again: bool = False) -> Step:
+    """Put the worry to these people, and set the time by which someone is asked next."""
+    ladder, people = checkin.climb, list(dict.fromkeys(people))
     pause = timedelta(minutes=scene.neighbourhood.policy(CheckInTimes).repeat)
-    pause = min(pause, EMERGENCY_STEP) if now.worry.is_emergency else pause
-    # A refusal with nobody new to ask must not put off the next repeat.
-    repeat_at = scene.now + pause
-    if not people and not repeating and now.raised and now.repeat_at > scene.now:
-        repeat_at = min(repeat_at, now.repeat_at)
-    asked = tuple(dict.fromkeys((*now.asked, *people)))
-    checkin = _with(checkin, raised=True, asked=asked, repeat_at=repeat_at)
-    effects: list[Effect] = [alerts.alert(checkin, id, scene, repeating) for id in people]
-    return Outcome(checkin, Record("checkin.alerted", {"people": people}), *effects)
+    pause = min(pause, EMERGENCY_STEP) if ladder.worry.is_emergency else pause
+    checkin = _willing_again(checkin, people).with_ladder(
+        raised=True,
+        asked=tuple(dict.fromkeys((*ladder.asked, *people))),
+        repeat_at=max(scene.now, ladder.since) + pause,
+    )
+    questions = (alerts.alert(checkin, id, scene, again) for id in people)
+    return Outcome(checkin, Record("checkin.alerted", {"people": people}), *questions)
+
+
+def not_yet_asked(checkin: CheckIn, people: Iterable[str], scene: Scene) -> list[str]:
+    new = (id for id in people if id not in checkin.alerted)
+    return carers.reachable(scene.neighbourhood, new)
+
+
+def _after_going(checkin: CheckIn, gone: Going, scene: Scene) -> Step:
+    """Ask what they found. If that too goes unanswered, the ladder moves on."""
+    if not gone.asked_what_they_found:
+        until = scene.now + TIME_TO_SAY_WHAT_THEY_FOUND
+        checkin = checkin.with_ladder(going=replace(gone, until=until, asked_what_they_found=True))
+        question = alerts.what_did_you_find(checkin, gone.person, "checkin.how_is", scene)
+        asked = Outcome(checkin, question)
+        return asked.then(on_timer, scene) if checkin.climb.wake_at <= scene.now else asked
+    return climb(checkin.with_ladder(going=None, repeat_at=scene.now), scene)
+
+
+def _pass_over(checkin: CheckIn, person: str, scene: Scene) -> Step:
+    ladder = checkin.climb
+    if ladder.going and ladder.going.person == person:
+        checkin = checkin.with_ladder(going=None)
+    return Outcome(checkin) if checkin.climb.is_held else climb(checkin, scene)
+
+
+def _ask_again(checkin: CheckIn, scene: Scene) -> Step:
+    """A neighbour who said no is left in peace, unless nobody else may answer."""
+    here, ladder = scene.neighbourhood, checkin.climb
+    family = carers.contacts(here, here.people[checkin.elder])
+    within_reach = carers.reachable(here, ladder.asked)
+    people = [id for id in within_reach if id not in ladder.refused or id in family]
+    if not _anyone_at_hand(checkin, scene):
+        people = [*within_reach, *_reserves(checkin, scene)]
+    # The roster may have gained a contact since the ladder was made.
+    people += [] if ladder.rungs else not_yet_asked(checkin, family, scene)
+    asked = ask(checkin, people, scene, again=True)
+    return asked if ladder.rungs else asked.also(alerts.to_the_elder(asked.case, scene))
 
 
 def _reserves(checkin: CheckIn, scene: Scene) -> list[str]:
-    """Wider help, once nobody on the ladder is left who could answer."""
-    now, here = _ladder(checkin), scene.neighbourhood
-    hopeful = (id for id in now.asked if id not in now.unable and id != now.reporter)
-    if any(carers.can_be_reached(here, id) for id in hopeful):
+    """Wider help, once nobody on the ladder is left who could knock."""
+    here, ladder = scene.neighbourhood, checkin.climb
+    if ladder.rungs or len(ladder.asked) >= MOST_ASKED or _anyone_at_hand(checkin, scene):
         return []
-    elder = here.people[checkin.elder]
-    return _new_and_reachable(checkin, checkin.responders, scene) or carers.reserves(
-        here, elder, now.asked
+    return not_yet_asked(checkin, checkin.responders, scene) or carers.reserves(
+        here, here.people[checkin.elder], ladder.asked
     )
 
 
-def _new_and_reachable(checkin: CheckIn, people: Iterable[str], scene: Scene) -> list[str]:
-    asked = _ladder(checkin).asked
-    return [
-        id for id in people if id not in asked and carers.can_be_reached(scene.neighbourhood, id)
-    ]
+def _anyone_at_hand(checkin: CheckIn, scene: Scene) -> bool:
+    """Whoever raised the alarm is asking for help, and in an emergency the family is too far."""
+    here, ladder = scene.neighbourhood, checkin.climb
+    far = carers.contacts(here, here.people[checkin.elder]) if checkin.is_emergency else []
+    helpers = (id for id in ladder.hopeful if id != ladder.reporter and id not in far)
+    return bool(carers.reachable(here, helpers))
 
 
-def _reporter(checkin: CheckIn, raised: Raise) -> list[str]:
-    return [] if raised.by == checkin.elder else [raised.by]
-
-
-def _ladder(checkin: CheckIn) -> Ladder:
-    assert checkin.ladder is not None
-    return checkin.ladder
-
-
-def _with(checkin: CheckIn, **changes: object) -> CheckIn:
-    return replace(checkin, ladder=replace(_ladder(checkin), **changes))
+def _willing_again(checkin: CheckIn, people: Sequence[str]) -> CheckIn:
+    ladder = checkin.climb
+    return checkin.with_ladder(
+        refused=tuple(id for id in ladder.refused if id not in people),
+        unreached=tuple(id for id in ladder.unreached if id not in people),
+    )

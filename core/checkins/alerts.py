@@ -20,8 +20,10 @@ MISTAKE = Choice("fine", Phrase("choice.mistake"))
 GOING, CANNOT = Choice("going"), Choice("no", Phrase("choice.cannot"))
 THEY_ARE_FINE = Choice("fine", Phrase("choice.they_are_fine"))
 THEY_NEED_HELP = Choice("help", Phrase("choice.they_need_help"))
+NEEDS_SOMETHING = Choice("needs", Phrase("choice.needs_something"))
 NO_ANSWER = Choice("help", Phrase("choice.no_answer"), "door")
-CARED_FOR = Choice("cared_for")
+IN_AN_EMERGENCY = (THEY_ARE_FINE, Choice("cared_for"), THEY_NEED_HELP)
+NOTHING_MORE = Choice("cared_for", Phrase("choice.nothing_more"))
 FOR_FAMILY = (
     Choice("going", Phrase("choice.finding_out")),
     CANNOT,
@@ -36,6 +38,10 @@ def ask(
     return Ask(person, topic, text, choices, scene.now + BUTTONS_LAST, Urgency.ALARM, via=via)
 
 
+def ask_calmly(person: str, topic: str, text: Phrase, scene: Scene, *choices: Choice) -> Ask:
+    return Ask(person, topic, text, choices, scene.now + BUTTONS_LAST, Urgency.CHOSEN)
+
+
 def are_you_well(checkin: CheckIn, key: str, scene: Scene, ring: bool = False) -> Ask:
     text = phrase(key, name=scene.neighbourhood.name_of(checkin.elder))
     return ask(checkin.elder, "well", text, scene, WELL, NEED_HELP, SKIP_TOMORROW, ring=ring)
@@ -43,75 +49,86 @@ def are_you_well(checkin: CheckIn, key: str, scene: Scene, ring: bool = False) -
 
 def to_the_elder(checkin: CheckIn, scene: Scene) -> Ask | None:
     """While an alarm is open, she can always end it herself. Nobody rings her at night for it."""
-    here = scene.neighbourhood
-    asleep = here.quiet_hours_of(checkin.elder).release(scene.now, here.zone) > scene.now
-    if (
-        asleep
-        or checkin.way is None
-        or checkin.ladder is None
-        or checkin.ladder.worry is Worry.HELP
-    ):
+    asleep = carers.is_asleep(scene.neighbourhood, checkin.elder, scene.now)
+    if asleep or checkin.way is None or checkin.climb.worry is Worry.HELP:
         return None
     return are_you_well(checkin, "checkin.worried", scene, ring=checkin.way is Way.CALL)
 
 
-def alert(checkin: CheckIn, person: str, scene: Scene, repeating: bool = False) -> Ask:
+def alert(checkin: CheckIn, person: str, scene: Scene, again: bool = False) -> Ask:
+    """Once no rung is left, a repeat rings their phone."""
     here = scene.neighbourhood
-    elder = here.people[checkin.elder]
-    is_family = person in carers.contacts(here, elder)
-    keys = carers.key_holders(here, elder)
-    details = [phrase("checkin.key", names=map(here.name_of, keys))] if keys else []
-    if is_family:
-        nearby = [here.people.get(id) for id in dict.fromkeys((*checkin.responders, *keys))]
-        numbers = [
-            phrase("checkin.number", name=each.name, phone=each.phone)
-            for each in nearby
-            if each and each.phone and each.id != person
-        ]
-        details += [phrase("checkin.numbers", numbers=numbers)] if numbers else []
-    if checkin.ladder and checkin.ladder.worry.is_emergency:
+    is_family = person in carers.contacts(here, here.people[checkin.elder])
+    details = _whom_to_ring(checkin, person, scene)
+    if checkin.is_emergency:
         details.append(phrase("checkin.emergency_number", number=emergency_number(here)))
     text = phrase(
         "checkin.alert_family" if is_family else "checkin.alert",
-        still=Phrase("checkin.still") if repeating else None,
+        still=Phrase("checkin.still") if again else None,
         worry=_worry(checkin, scene),
         details=details,
     )
     choices = FOR_FAMILY if is_family else (GOING, CANNOT, THEY_ARE_FINE)
-    return ask(person, "alert", text, scene, *choices, ring=repeating)
+    return ask(person, "alert", text, scene, *choices, ring=again and not checkin.climb.rungs)
 
 
 def what_did_you_find(checkin: CheckIn, person: str, key: str, scene: Scene) -> Ask:
     here = scene.neighbourhood
     text = phrase(key, elder=here.name_of(checkin.elder), number=emergency_number(here))
-    if checkin.ladder and checkin.ladder.worry.is_emergency:
-        return ask(person, "found", text, scene, THEY_ARE_FINE, CARED_FOR, THEY_NEED_HELP)
+    if checkin.is_emergency:
+        return ask(person, "found", text, scene, *IN_AN_EMERGENCY)
     return ask(person, "found", text, scene, THEY_ARE_FINE, THEY_NEED_HELP, NO_ANSWER)
 
 
-def to_the_caller(checkin: CheckIn, raised: Raise, scene: Scene) -> list[Ask]:
-    """Say truthfully who has been asked, and ring the person back in case it was a mistake."""
-    assert checkin.ladder is not None
-    here, ladder = scene.neighbourhood, checkin.ladder
-    names = [here.name_of(id) for id in ladder.asked if id != raised.by and id not in ladder.unable]
+def shall_i_stand_down(checkin: CheckIn, person: str, scene: Scene) -> Ask:
+    """For whoever paused check-ins during an alarm. She may be in hospital, or may have died."""
+    text = phrase("checkin.alarm_still_open", elder=scene.neighbourhood.name_of(checkin.elder))
+    return ask(person, "stand_down", text, scene, NOTHING_MORE)
+
+
+def to_the_caller(checkin: CheckIn, caller: str, scene: Scene, ring: bool = False) -> Ask:
+    """Say truthfully who has been asked."""
+    here = scene.neighbourhood
+    names = [here.name_of(id) for id in checkin.climb.hopeful if id != caller]
     text = phrase(
         "checkin.help_called" if names else "checkin.nobody_to_call",
         names=names,
         number=emergency_number(here),
+        details=_whom_to_ring(checkin, caller, scene) if caller != checkin.elder else (),
     )
-    if raised.by == checkin.elder:
-        asks = [ask(raised.by, "mistake", text, scene, MISTAKE)]
-        call_back = ask(raised.by, "mistake", text, scene, MISTAKE, ring=True)
-        return [*asks, call_back] if call_back.via and not raised.on_a_call else asks
-    asks = [ask(raised.by, "found", text, scene, THEY_ARE_FINE, CARED_FOR, THEY_NEED_HELP)]
-    if ladder.reporter == raised.by and ladder.since == scene.now:
-        asks.append(are_you_well(checkin, "checkin.worried", scene, ring=True))
-    return asks
+    if caller == checkin.elder:
+        return ask(caller, "mistake", text, scene, MISTAKE, ring=ring)
+    return ask(caller, "found", text, scene, *IN_AN_EMERGENCY)
+
+
+def call_back(checkin: CheckIn, raised: Raise, scene: Scene) -> Ask | None:
+    """She is rung at the same moment, in case it was a mistake."""
+    if raised.by != checkin.elder:
+        seen = raised.at_the_door and raised.worry is Worry.HELP
+        return None if seen else are_you_well(checkin, "checkin.worried", scene, ring=True)
+    question = to_the_caller(checkin, raised.by, scene, ring=True)
+    return question if question.via and not raised.on_a_call else None
+
+
+def _whom_to_ring(checkin: CheckIn, reader: str, scene: Scene) -> list[Phrase]:
+    """Who has a key and, for the family, the neighbours' numbers."""
+    here = scene.neighbourhood
+    elder = here.people[checkin.elder]
+    keys = carers.key_holders(here, elder)
+    details = [phrase("checkin.key", names=map(here.name_of, keys))] if keys else []
+    if reader in carers.contacts(here, elder):
+        nearby = (here.people.get(id) for id in dict.fromkeys((*checkin.responders, *keys)))
+        numbers = [
+            phrase("checkin.number", name=each.name, phone=each.phone)
+            for each in nearby
+            if each and each.phone and each.id != reader
+        ]
+        details += [phrase("checkin.numbers", numbers=numbers)] if numbers else []
+    return details
 
 
 def _worry(checkin: CheckIn, scene: Scene) -> Phrase:
-    assert checkin.ladder is not None
-    here, ladder, visit = scene.neighbourhood, checkin.ladder, checkin.visit
+    here, ladder, visit = scene.neighbourhood, checkin.climb, checkin.visit
     who, key = carers.with_home(here, checkin.elder), ladder.worry.value
     if ladder.worry is Worry.SILENCE and checkin.way:
         key = f"silence_{checkin.way.value}"

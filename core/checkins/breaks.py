@@ -5,25 +5,25 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from core.checkins import days, enrolment
-from core.checkins.checkin import CalledOff, checkin_id
 from core.checkins.plan import Break, Plan
-from core.effects import Ask, Effect, Outcome, Record, Send, Tell
+from core.effects import Ask, Effect, Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, phrase
 from core.questions import Choice
 from core.reach.secretary import in_charge
 
+PAUSED_TODAY = "checkin.paused_today"
 PATIENCE = timedelta(hours=24)
 
 
-def ask(plan: Plan, wanted: Break, scene: Scene) -> Outcome:
+def ask(plan: Plan, wanted: Break, scene: Scene) -> Outcome[Plan]:
     whose = "own" if wanted.by == plan.elder else "theirs"
     text = _describe(plan, wanted, f"checkin.break.ask_{whose}", scene)
     question = Ask(wanted.by, "break", text, (Choice("yes"), Choice("no")), scene.now + PATIENCE)
     return Outcome(replace(plan, asking=wanted), question)
 
 
-def take(plan: Plan, wanted: Break, scene: Scene) -> Outcome:
+def take(plan: Plan, wanted: Break, scene: Scene) -> Outcome[Plan]:
     today = days.today(plan, scene)
     wanted = replace(wanted, start=wanted.start or today)
     news = _describe(plan, wanted, "checkin.break.news", scene)
@@ -34,22 +34,21 @@ def take(plan: Plan, wanted: Break, scene: Scene) -> Outcome:
     # She may be in hospital, or may have died: her own phone is not rung with this.
     if wanted.by != plan.elder and wanted.until:
         effects.append(Tell(plan.elder, news, silent=True))
-    if wanted.start == today:
-        effects.append(Send(checkin_id(plan.elder, today), CalledOff(wanted.by)))
+    if replace(plan, away=wanted).is_away(today):
+        effects.append(Record(PAUSED_TODAY, {"elder": plan.elder, "by": wanted.by or None}))
     after = enrolment.stopped(plan) if wanted.for_good else replace(plan, away=wanted, asking=None)
     return Outcome(after, Record("checkin.break", {"break": wanted}), *effects)
 
 
-def skip_tomorrow(plan: Plan, scene: Scene) -> Outcome:
+def skip_tomorrow(plan: Plan, scene: Scene) -> Outcome[Plan]:
     tomorrow = days.today(plan, scene) + days.DAY
-    if plan.away and not plan.is_away(tomorrow) and plan.away.start and plan.away.start > tomorrow:
+    if plan.away and (plan.away.until is None or plan.away.until > tomorrow):
+        # A longer pause is set, and is kept as it is.
         return Outcome(days.scheduled(plan, tomorrow + days.DAY, scene), _skipped(plan))
-    if plan.is_away(tomorrow):
-        return Outcome(plan, _skipped(plan))
     return take(plan, Break(plan.elder, tomorrow, tomorrow + days.DAY), scene)
 
 
-def resume(plan: Plan, by: str, scene: Scene) -> Outcome:
+def resume(plan: Plan, by: str, scene: Scene) -> Outcome[Plan]:
     was_open_ended = plan.away is not None and plan.away.until is None
     plan = replace(plan, away=None, asking=None)
     name = scene.neighbourhood.name_of(plan.elder)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
 
 from core.membership.references import answering_to
 from core.messages import Phrase, phrase
@@ -15,6 +17,10 @@ RESERVES = 8
 
 def can_be_reached(here: Neighbourhood, person_id: str) -> bool:
     return person_id in here.people and bool(usable_routes(here.people[person_id]))
+
+
+def reachable(here: Neighbourhood, ids: Iterable[str]) -> list[str]:
+    return [id for id in ids if can_be_reached(here, id)]
 
 
 def contacts(here: Neighbourhood, elder: Person) -> list[str]:
@@ -42,9 +48,13 @@ def reserves(here: Neighbourhood, elder: Person, besides: Iterable[str]) -> list
     taken = set(besides)
     for roles in ((Role.VOLUNTEER, Role.COMMITTEE), (Role.RESIDENT,)):
         others = (id for id in in_role(here, elder, *roles) if id not in taken)
-        if found := _nearest(here, elder, others):
+        if found := _nearest(here, elder, (id for id in others if not here.people[id].checkin)):
             return found[:RESERVES]
     return []
+
+
+def is_asleep(here: Neighbourhood, person_id: str, now: datetime) -> bool:
+    return here.quiet_hours_of(person_id).release(now, here.zone_of(person_id)) > now
 
 
 def with_home(here: Neighbourhood, person_id: str) -> Phrase:
@@ -73,9 +83,10 @@ def _nearest(here: Neighbourhood, elder: Person, ids: Iterable[str]) -> list[str
         their_block, their_door = _block_and_door(home)
         return home is None, their_block != block, abs(their_door - door)
 
-    return sorted((id for id in ids if can_be_reached(here, id)), key=distance)
+    return sorted(reachable(here, ids), key=distance)
 
 
+@lru_cache(maxsize=4096)
 def _block_and_door(home: str | None) -> tuple[str, int]:
     numbers = re.findall(r"\d{1,6}", home or "")
     return re.sub(r"[\W\d_]", "", home or "").casefold(), int(numbers[-1]) if numbers else 0

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from enum import Enum
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from core import ids
 from core.cases import Case, Input, Proof, Standing, State
 from core.checkins import carers
 from core.checkins.ladder import Ladder, Worry
+from core.effects import Outcome
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 
@@ -37,8 +38,6 @@ class Visit(Struct, frozen=True, kw_only=True, omit_defaults=True):
     remind_at: datetime | None = None
     code_hashes: tuple[str, ...] = ()
     wrong_codes: int = 0
-    code_lost: bool = False
-    """The last code did not reach the elder."""
     unproven: str | None = None
     """Someone who says that they visited, and has no code."""
 
@@ -47,6 +46,8 @@ class CheckIn(Case, frozen=True, kw_only=True):
     kind: ClassVar[str] = "checkin"
 
     elder: str
+    title: str = ""
+    """Her name, for lists."""
     day: date
     state: State = State.OPEN
     way: Way | None = None
@@ -69,24 +70,67 @@ class CheckIn(Case, frozen=True, kw_only=True):
     def is_alarm(self) -> bool:
         return self.state is State.OPEN and self.ladder is not None and self.ladder.raised
 
+    @property
+    def is_emergency(self) -> bool:
+        return self.is_alarm and self.climb.worry.is_emergency
+
+    @property
+    def needs_a_button(self) -> bool:
+        """Ending it would stand an alarm down: its own, or an earlier day's."""
+        return self.is_alarm or self.ends_at is not None
+
+    @property
+    def alerted(self) -> tuple[str, ...]:
+        return self.ladder.asked if self.ladder else ()
+
+    @property
+    def climb(self) -> Ladder:
+        """The ladder, for a rule that applies only when there is one."""
+        assert self.ladder is not None
+        return self.ladder
+
+    @property
+    def visiting(self) -> Visit:
+        """The visit, for a rule that applies only when there is one."""
+        assert self.visit is not None
+        return self.visit
+
+    def reopened(self) -> Self:
+        return replace(
+            self,
+            state=State.OPEN,
+            proof=None,
+            settled_by=None,
+            settled_at=None,
+            round=self.round + 1,
+        )
+
+    def with_ladder(self, **changes: object) -> Self:
+        return replace(self, ladder=replace(self.climb, **changes))
+
+    def with_visit(self, **changes: object) -> Self:
+        return replace(self, visit=replace(self.visiting, **changes))
+
     def standing(self) -> Standing:
         ladder, visit = self.ladder, self.visit
         volunteer = (visit.volunteer,) if visit and visit.volunteer else ()
-        people = tuple(dict.fromkeys((self.elder, *volunteer, *(ladder.asked if ladder else ()))))
+        people = tuple(dict.fromkeys((self.elder, *volunteer, *self.alerted)))
         if self.state is not State.OPEN:
-            return Standing(state=self.state, people=people, due=self.due, proof=self.proof)
+            return Standing(
+                state=self.state, title=self.title, people=people, due=self.due, proof=self.proof
+            )
         remind_at = visit.remind_at if visit else None
         waits = (self.next_try, self.ends_at, remind_at, ladder.wake_at if ladder else None)
-        in_emergency = ladder is not None and ladder.worry.is_emergency
         return Standing(
             state=self.state,
+            title=self.title,
             people=people,
             waiting_for=(ladder and ladder.waiting_for) or volunteer or (self.elder,),
             doers=volunteer,
             due=self.due,
             wake_at=min(filter(None, waits)),
             urgent=True,
-            tags=(EMERGENCIES,) if in_emergency else (),
+            tags=(EMERGENCIES,) if self.is_emergency else (),
         )
 
     def terms(self, topic: str) -> object:
@@ -95,6 +139,8 @@ class CheckIn(Case, frozen=True, kw_only=True):
             return self.round if self.proof is Proof.WITNESSED else None
         if self.state is not State.OPEN:
             return None
+        if topic == "vouch" and self.is_emergency:
+            return None  # an earlier visit says nothing of how she is now
         if topic in ("assignment", "report"):
             return (self.round, visit.volunteer) if visit and visit.volunteer else None
         if topic == "offer":
@@ -120,8 +166,11 @@ class CheckIn(Case, frozen=True, kw_only=True):
 
     def without(self, person: str) -> Self:
         if self.ladder and self.ladder.reporter == person:
-            return replace(self, ladder=replace(self.ladder, words=""))
+            return self.with_ladder(words="")
         return self
+
+
+Step: TypeAlias = Outcome[CheckIn]
 
 
 class Begin(Input, frozen=True):
@@ -138,6 +187,8 @@ class Raise(Input, frozen=True):
     words: str = ""
     place: str | None = None
     on_a_call: bool = False
+    at_the_door: bool = False
+    """It is the button of someone who was asked what they found."""
     about_a_stranger: bool = False
     """The words are about someone unnamed, so the speaker's own family is not alarmed."""
 
@@ -153,7 +204,10 @@ class Settled(Input, frozen=True):
     """Another day's check-in of the same person has found out."""
 
     by: str
+    day: date
     proof: Proof
+    well: bool
+    by_code: bool
 
 
 class CalledOff(Input, frozen=True):

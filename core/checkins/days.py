@@ -10,6 +10,7 @@ from core.checkins.plan import DayClosed, Family, Morning, Plan
 from core.effects import Ask, Effect, Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
+from core.people import Person
 from core.questions import Choice
 from core.reach.secretary import tell_secretary
 
@@ -48,16 +49,11 @@ def scheduled(plan: Plan, day: date, scene: Scene) -> Plan:
     return replace(plan, next_day=day, next_start=start.astimezone(UTC))
 
 
-def start_day(plan: Plan, scene: Scene) -> Outcome:
+def start_day(plan: Plan, scene: Scene) -> Outcome[Plan]:
     assert plan.next_day is not None
-    here, day = (
-        scene.neighbourhood,
-        max(plan.next_day, min(today(plan, scene), _latest_due(plan, scene))),
-    )
+    day = max(plan.next_day, _latest_due(plan, scene))
     due = due_on(plan, day, scene)
-    asleep = (
-        here.quiet_hours_of(plan.elder).release(scene.now, here.zone_of(plan.elder)) > scene.now
-    )
+    asleep = carers.is_asleep(scene.neighbourhood, plan.elder, scene.now)
     too_late = day < today(plan, scene) or (asleep and scene.now > due + TOO_LATE_TO_CALL)
     passed = [plan.next_day + DAY * n for n in range((day - plan.next_day).days + too_late)]
     effects = _never_ran(plan, [each for each in passed if not plan.is_away(each)], scene)
@@ -73,15 +69,26 @@ def start_day(plan: Plan, scene: Scene) -> Outcome:
 
 
 def new_checkin(
-    elder: str, day: date, now: datetime, responders: tuple[str, ...], beside_an_alarm: bool = False
+    elder: Person,
+    day: date,
+    now: datetime,
+    responders: tuple[str, ...],
+    beside_an_alarm: bool = False,
 ) -> tuple[CheckIn, str]:
     """Its timer is a stopgap: the input that follows gives it a ladder, or its tries."""
     ends_at = now + DAY if beside_an_alarm else None
-    checkin = CheckIn(elder=elder, day=day, responders=responders, next_try=now, ends_at=ends_at)
-    return checkin, checkin_id(elder, day)
+    checkin = CheckIn(
+        elder=elder.id,
+        title=elder.name,
+        day=day,
+        responders=responders,
+        next_try=now,
+        ends_at=ends_at,
+    )
+    return checkin, checkin_id(elder.id, day)
 
 
-def day_closed(plan: Plan, closed: DayClosed, scene: Scene) -> Outcome:
+def day_closed(plan: Plan, closed: DayClosed, scene: Scene) -> Outcome[Plan]:
     here = scene.neighbourhood
     earlier = next((each for each in plan.mornings if each.day == closed.day), None)
     others = (each for each in plan.mornings if closed.day - WEEK <= each.day != closed.day)
@@ -116,9 +123,12 @@ def _never_ran(plan: Plan, days: list[date], scene: Scene) -> list[Effect]:
     here = scene.neighbourhood
     who = carers.with_home(here, plan.elder)
     news = phrase("checkin.never_ran", who=who, since=due_on(plan, days[0], scene))
+    at_hand = tell_secretary(here, news, Urgency.ALARM, besides=plan.elder) or [
+        Tell(id, news, Urgency.ALARM) for id in responders(plan, scene)
+    ]
     return [
         Record("checkin.never_ran", {"days": days}),
-        *tell_secretary(here, news, Urgency.ALARM),
+        *at_hand,
         *(Tell(id, news) for id in carers.contacts(here, here.people[plan.elder])),
     ]
 

@@ -1,9 +1,11 @@
 """How a check-in ends. It is done only when someone knows."""
 
+from enum import Enum
+
 from msgspec.structs import replace
 
 from core.cases import Proof, State
-from core.checkins.checkin import CLOSED, CheckIn, Way
+from core.checkins.checkin import CLOSED, CheckIn, Step, Way
 from core.effects import Effect, Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
@@ -11,17 +13,21 @@ from core.messages import Phrase, Urgency, phrase
 LATE_AFTER_TRIES = 2
 
 
-def all_is_well(
-    checkin: CheckIn, by: str, proof: Proof, scene: Scene, cared_for: bool = False
-) -> Outcome:
-    here, ladder, visit = scene.neighbourhood, checkin.ladder, checkin.visit
-    key = "cared_for" if cared_for else "herself" if by == checkin.elder else "seen"
+class Found(Enum):
+    WELL = "seen"
+    CARED_FOR = "cared_for"
+    NOTHING_MORE = "nothing_more"  # whoever knows would rather not say more
+
+
+def close(checkin: CheckIn, by: str, proof: Proof, scene: Scene, found: Found = Found.WELL) -> Step:
+    """Everyone who was alerted gets the all-clear."""
+    here, visit = scene.neighbourhood, checkin.visit
+    key = "herself" if by == checkin.elder else found.value
     news = phrase(
         f"checkin.all_clear.{key}", elder=here.name_of(checkin.elder), name=here.name_of(by)
     )
-    alerted = ladder.asked if ladder else ()
-    effects: list[Effect] = [Tell(id, news, Urgency.ALARM) for id in alerted if id != by]
-    if visit and visit.volunteer and visit.volunteer not in (by, *alerted):
+    effects: list[Effect] = [Tell(id, news, Urgency.ALARM) for id in checkin.alerted if id != by]
+    if visit and visit.volunteer and visit.volunteer not in (by, *checkin.alerted):
         effects.append(Tell(visit.volunteer, news, Urgency.CHOSEN, silent=True))
     facts = {
         "elder": checkin.elder,
@@ -29,8 +35,9 @@ def all_is_well(
         "by": by,
         "proof": proof,
         "worried": checkin.is_alarm or checkin.tries > LATE_AFTER_TRIES,
-        "told": alerted,
-        "well": not cared_for,
+        "told": checkin.alerted,
+        "well": found is Found.WELL,
+        "by_code": proof is Proof.WITNESSED and checkin.way is Way.VISIT,
     }
     done = replace(
         _at_rest(checkin), state=State.DONE, proof=proof, settled_by=by, settled_at=scene.now
@@ -38,26 +45,29 @@ def all_is_well(
     return Outcome(done, *effects, Record(CLOSED, facts))
 
 
-def by_button(checkin: CheckIn, by: str, scene: Scene, cared_for: bool = False) -> Outcome:
+def on_the_word_of(checkin: CheckIn, by: str, scene: Scene, found: Found = Found.WELL) -> Step:
     """A second person's word is `witnessed`, but on a visit day only the code is."""
     witnessed = by != checkin.elder and checkin.way is not Way.VISIT
-    ended = all_is_well(checkin, by, Proof.WITNESSED if witnessed else Proof.SAID, scene, cared_for)
-    key = "checkin.thanks_all_told" if checkin.is_alarm else "checkin.thanks"
-    return Outcome(ended.case, Tell(by, Phrase(key)), *ended.effects)
+    others_told = any(id != by for id in checkin.alerted)
+    thanks = Tell(by, Phrase("checkin.thanks_all_told" if others_told else "checkin.thanks"))
+    proof = Proof.WITNESSED if witnessed else Proof.SAID
+    return Outcome(checkin, thanks).then(close, by, proof, scene, found)
 
 
-def called_off(checkin: CheckIn, scene: Scene, state: State = State.CANCELLED) -> Outcome:
-    name = scene.neighbourhood.name_of(checkin.elder)
+def called_off(checkin: CheckIn, scene: Scene) -> Step:
     volunteer = checkin.visit.volunteer if checkin.visit else None
-    owed_news = dict.fromkeys(
-        filter(None, (volunteer, *(checkin.ladder.asked if checkin.ladder else ())))
-    )
-    news = phrase("checkin.called_off", elder=name)
+    owed_news = dict.fromkeys(filter(None, (volunteer, *checkin.alerted)))
+    news = phrase("checkin.called_off", elder=scene.neighbourhood.name_of(checkin.elder))
     return Outcome(
-        replace(_at_rest(checkin), state=state),
-        Record(f"checkin.{state.value}"),
+        replace(_at_rest(checkin), state=State.CANCELLED),
+        Record("checkin.cancelled"),
         *(Tell(id, news, Urgency.CHOSEN) for id in owed_news),
     )
+
+
+def missed(checkin: CheckIn) -> Step:
+    """The day has gone by. The earlier day's alarm goes on calling for people."""
+    return Outcome(replace(_at_rest(checkin), state=State.MISSED), Record("checkin.missed"))
 
 
 def _at_rest(checkin: CheckIn) -> CheckIn:

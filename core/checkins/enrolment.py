@@ -32,7 +32,7 @@ def described(plan: Plan, scene: Scene) -> Phrase:
     return phrase(f"checkin.plan.way.{plan.way.value}", at=at)
 
 
-def ask_consent(plan: Plan, scene: Scene) -> Outcome:
+def ask_consent(plan: Plan, scene: Scene) -> Outcome[Plan]:
     here = scene.neighbourhood
     elder = here.people[plan.elder]
     plan = replace(
@@ -45,7 +45,7 @@ def ask_consent(plan: Plan, scene: Scene) -> Outcome:
     return Outcome(plan, _consent_question(plan, scene))
 
 
-def no_answer_yet(plan: Plan, scene: Scene) -> Outcome:
+def no_answer_yet(plan: Plan, scene: Scene) -> Outcome[Plan]:
     """The secretary hears after a day, and she is asked once more. After a week it lapses."""
     if plan.secretary_told:
         return Outcome(stopped(plan), Record("checkin.consent", {"given": False}))
@@ -55,7 +55,7 @@ def no_answer_yet(plan: Plan, scene: Scene) -> Outcome:
     return Outcome(plan, _consent_question(plan, scene), *tell_secretary(here, news))
 
 
-def declined(plan: Plan, scene: Scene) -> Outcome:
+def declined(plan: Plan, scene: Scene) -> Outcome[Plan]:
     here = scene.neighbourhood
     news = phrase("checkin.plan.declined_news", who=carers.with_home(here, plan.elder))
     return Outcome(
@@ -66,7 +66,7 @@ def declined(plan: Plan, scene: Scene) -> Outcome:
     )
 
 
-def consented(plan: Plan, scene: Scene) -> Outcome:
+def consented(plan: Plan, scene: Scene) -> Outcome[Plan]:
     """Check-ins start on her yes alone; nobody else's answer holds them up."""
     here = scene.neighbourhood
     plan = replace(plan, consent=Consent.GIVEN, consent_until=None, contact=None, away=None)
@@ -76,12 +76,11 @@ def consented(plan: Plan, scene: Scene) -> Outcome:
         first=days.due_on(plan, plan.next_day, scene),
         number=emergency_number(here),
     )
-    helpers = enlist(plan, scene)
     record = Record("checkin.consent", {"given": True, "way": plan.way, "at": plan.at})
-    return Outcome(helpers.case, record, Tell(plan.elder, thanks), *helpers.effects)
+    return Outcome(plan, record, Tell(plan.elder, thanks)).then(enlist, scene)
 
 
-def enlist(plan: Plan, scene: Scene) -> Outcome:
+def enlist(plan: Plan, scene: Scene) -> Outcome[Plan]:
     """Ask any responder, and any contact, who has not been asked yet."""
     here = scene.neighbourhood
     elder, who = here.people[plan.elder], carers.with_home(here, plan.elder)
@@ -103,13 +102,16 @@ def enlist(plan: Plan, scene: Scene) -> Outcome:
         plan = replace(plan, contact=contact, family=Family.OFFERED if contact else Family.OFF)
         if contact:
             offer = phrase(
-                "checkin.plan.family_offer", elder=elder.name, way=described(plan, scene)
+                "checkin.plan.family_offer",
+                elder=elder.name,
+                way=described(plan, scene),
+                greeting=Phrase("checkin.greeting.offer") if plan.way is Way.CALL else None,
             )
             effects.append(Ask(contact, "family_offer", offer, YES_OR_NO, until))
     return Outcome(plan, *effects)
 
 
-def responder_answered(plan: Plan, person: str, yes: bool, scene: Scene) -> Outcome:
+def responder_answered(plan: Plan, person: str, yes: bool, scene: Scene) -> Outcome[Plan]:
     if yes:
         accepted = (*plan.responders_accepted, person)
         plan = replace(plan, responders_accepted=accepted, responders_until=None)
@@ -121,13 +123,13 @@ def responder_answered(plan: Plan, person: str, yes: bool, scene: Scene) -> Outc
     return enlist(plan, scene) if days.responders(plan, scene) else no_responder(plan, scene)
 
 
-def no_responder(plan: Plan, scene: Scene) -> Outcome:
+def no_responder(plan: Plan, scene: Scene) -> Outcome[Plan]:
     here = scene.neighbourhood
     news = phrase("checkin.plan.no_responder", who=carers.with_home(here, plan.elder))
     return Outcome(replace(plan, responders_until=None), *tell_secretary(here, news))
 
 
-def family_wants_news(plan: Plan, scene: Scene) -> Outcome:
+def family_wants_news(plan: Plan, scene: Scene) -> Outcome[Plan]:
     here = scene.neighbourhood
     text = phrase("checkin.plan.family_consent", name=here.name_of(plan.contact))
     waiting = phrase("checkin.plan.family_waiting", elder=here.name_of(plan.elder))
@@ -138,7 +140,7 @@ def family_wants_news(plan: Plan, scene: Scene) -> Outcome:
     )
 
 
-def family_decided(plan: Plan, by: str, shared: bool, scene: Scene) -> Outcome:
+def family_decided(plan: Plan, by: str, shared: bool, scene: Scene) -> Outcome[Plan]:
     """The contact always hears, since they take a missing "all well" as a reason to ring."""
     key = "checkin.plan.family_on" if shared else "checkin.plan.family_off"
     news = phrase(key, elder=scene.neighbourhood.name_of(plan.elder))

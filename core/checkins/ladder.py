@@ -33,6 +33,8 @@ class Rung(Struct, frozen=True, array_like=True):
 class Going(Struct, frozen=True, array_like=True):
     person: str
     until: datetime
+    holds: bool = True
+    """In an emergency, the family's phoning round does not keep the neighbours from being asked."""
     asked_what_they_found: bool = False
 
 
@@ -42,26 +44,36 @@ class Ladder(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rungs: tuple[Rung, ...]
     """Those still to come."""
     repeat_at: datetime
-    """When everyone is asked again, once no rung is left."""
+    """When those already asked are asked again."""
     raised: bool = False
     asked: tuple[str, ...] = ()
-    unable: tuple[str, ...] = ()
+    """Everyone who knows of the worry, and so is owed the all-clear."""
+    refused: tuple[str, ...] = ()
+    unreached: tuple[str, ...] = ()
     going: Going | None = None
     reporter: str | None = None
     words: str = ""
     place: str | None = None
 
     @property
+    def is_held(self) -> bool:
+        return self.going is not None and self.going.holds
+
+    @property
     def wake_at(self) -> datetime:
-        if self.going:
-            return self.going.until
-        return self.rungs[0].at if self.rungs else self.repeat_at
+        waits = [self.going.until] if self.going else []
+        if not self.is_held:
+            waits += (self.repeat_at, *(rung.at for rung in self.rungs[:1]))
+        return min(waits)
+
+    @property
+    def hopeful(self) -> tuple[str, ...]:
+        """Those who were asked and may yet answer."""
+        return tuple(id for id in self.asked if id not in (*self.refused, *self.unreached))
 
     @property
     def waiting_for(self) -> tuple[str, ...]:
-        if self.going:
-            return (self.going.person,)
-        return tuple(id for id in self.asked if id not in self.unable) or self.asked
+        return (self.going.person,) if self.going else self.hopeful or self.asked
 
 
 def after_silence(
@@ -90,13 +102,11 @@ def after_no_visit(here: Neighbourhood, elder: Person, due: datetime) -> Ladder:
 
 
 def in_emergency(
-    worry: Worry, here: Neighbourhood, elder: Person, first: Sequence[str], now: datetime
+    worry: Worry, here: Neighbourhood, elder: Person, now: datetime, wait: bool
 ) -> Ladder:
+    """What is left once the responders and the family have been asked."""
     secretaries = tuple(carers.in_role(here, elder, Role.SECRETARY, Role.JOINT_SECRETARY))
-    # The family may be far away. With nobody at hand, the secretary cannot wait.
-    at_hand = set(first) - set(carers.contacts(here, elder))
-    later = now + EMERGENCY_STEP if at_hand and worry is Worry.HELP else now
-    return _ladder(worry, now, [Rung(tuple(first), now), Rung(secretaries, later)])
+    return _ladder(worry, now, [Rung(secretaries, now + EMERGENCY_STEP * wait)])
 
 
 def _ladder(worry: Worry, since: datetime, rungs: list[Rung]) -> Ladder:

@@ -12,6 +12,9 @@ from core.checkins.checkin import Way
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 
+RUNNING = "checkins running"
+"""Tags every plan that has its consent."""
+
 
 def plan_id(elder: str) -> str:
     return ids.keyed_id("checkin plan", elder)
@@ -98,6 +101,7 @@ class Plan(Case, frozen=True, kw_only=True):
             waiting_for=(self.elder,) if asked else (),
             wake_at=min(filter(None, (self.consent_until, self.next_start, self.responders_until))),
             urgent=not asked,
+            tags=() if asked else (RUNNING,),
         )
 
     def terms(self, topic: str) -> object:

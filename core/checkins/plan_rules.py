@@ -9,6 +9,7 @@ from core.checkins.plan import (
     Break,
     Consent,
     DayClosed,
+    Family,
     FamilyNews,
     Plan,
     Resume,
@@ -21,7 +22,7 @@ from core.jobs import Scene
 from core.messages import Phrase, phrase
 
 
-def decide(plan: Plan, input: Input, scene: Scene) -> Outcome:
+def decide(plan: Plan, input: Input, scene: Scene) -> Outcome[Plan]:
     if plan.elder not in scene.neighbourhood.people:
         return Outcome(enrolment.stopped(plan))
     match input:
@@ -32,11 +33,12 @@ def decide(plan: Plan, input: Input, scene: Scene) -> Outcome:
         case Opened():
             return enrolment.ask_consent(plan, scene)
         case Resume(by) if plan.consent is not Consent.GIVEN:
-            asked = enrolment.ask_consent(plan, scene)
             news = phrase(
                 "checkin.plan.status.asked", elder=scene.neighbourhood.name_of(plan.elder)
             )
-            return Outcome(asked.case, *asked.effects, None if by == plan.elder else Tell(by, news))
+            return enrolment.ask_consent(plan, scene).also(
+                None if by == plan.elder else Tell(by, news)
+            )
         case Answer(_, "consent", choice):
             return (enrolment.consented if choice == "yes" else enrolment.declined)(plan, scene)
         case Tick() if plan.consent is Consent.ASKED:
@@ -44,13 +46,10 @@ def decide(plan: Plan, input: Input, scene: Scene) -> Outcome:
     return _while_running(plan, input, scene) if plan.consent is Consent.GIVEN else Outcome(plan)
 
 
-def _while_running(plan: Plan, input: Input, scene: Scene) -> Outcome:
+def _while_running(plan: Plan, input: Input, scene: Scene) -> Outcome[Plan]:
     match input:
         case Tick() if plan.responders_until and plan.responders_until <= scene.now:
-            told = enrolment.no_responder(plan, scene)
-            assert isinstance(told.case, Plan)
-            started = _while_running(told.case, input, scene)
-            return Outcome(started.case, *told.effects, *started.effects)
+            return enrolment.no_responder(plan, scene).then(_while_running, input, scene)
         case Tick() if plan.next_start and plan.next_start <= scene.now:
             return days.start_day(plan, scene)
         case StartEarly() if plan.next_day == days.today(plan, scene):
@@ -75,6 +74,8 @@ def _while_running(plan: Plan, input: Input, scene: Scene) -> Outcome:
             return Outcome(
                 replace(plan, asking=None), Tell(person, Phrase("checkin.break.unchanged"))
             )
+        case Left(person) if person == plan.contact:
+            return Outcome(replace(plan, contact=None, family=Family.OFF))
         case SkipTomorrow():
             return breaks.skip_tomorrow(plan, scene)
         case Resume(by) | Answer(by, "resume", "yes"):
@@ -82,7 +83,7 @@ def _while_running(plan: Plan, input: Input, scene: Scene) -> Outcome:
     return Outcome(plan)
 
 
-def _roster_changed(plan: Plan, scene: Scene) -> Outcome:
+def _roster_changed(plan: Plan, scene: Scene) -> Outcome[Plan]:
     elder = scene.neighbourhood.people[plan.elder]
     wanted = enrolment.wanted_by(elder)
     if wanted is None:
@@ -100,14 +101,12 @@ def _roster_changed(plan: Plan, scene: Scene) -> Outcome:
     if not changed:
         return enrolment.enlist(plan, scene)
     assert plan.next_day is not None
-    enlisted = enrolment.enlist(days.scheduled(plan, plan.next_day, scene), scene)
-    news = phrase("checkin.plan.changed", way=enrolment.described(plan, scene))
-    return Outcome(enlisted.case, Tell(plan.elder, news), *enlisted.effects)
+    news = Tell(plan.elder, phrase("checkin.plan.changed", way=enrolment.described(plan, scene)))
+    return Outcome(days.scheduled(plan, plan.next_day, scene), news).then(enrolment.enlist, scene)
 
 
-def _taken_off_the_roster(plan: Plan, scene: Scene) -> Outcome:
+def _taken_off_the_roster(plan: Plan, scene: Scene) -> Outcome[Plan]:
     ended = Outcome(enrolment.stopped(plan))
     if plan.consent is Consent.GIVEN:
         ended = breaks.take(plan, Break(by="", for_good=True), scene)
-    assert isinstance(ended.case, Plan)
     return Outcome(replace(ended.case, dropped=True), *ended.effects)

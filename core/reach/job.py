@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from core.effects import Effect, Record, Save, Tell
+from core.effects import Effect, Record, Save
 from core.jobs import Files, Job
-from core.messages import Phrase, phrase
+from core.messages import phrase
 from core.neighbourhoods import Neighbourhood, Policy
 from core.people import PHONE_CHANNELS, Person, Role
 from core.reach.manners import usable_routes
+from core.reach.secretary import tell_secretary
 from core.reach.spending import Spending
 
 OPTED_OUT = "reach.opted_out"
@@ -18,7 +19,6 @@ OPTED_IN = "reach.opted_in"
 """Both have the facts `person` and `channel`."""
 CAPPED = "reach.capped"
 
-IN_CHARGE = ((Role.SECRETARY, Role.JOINT_SECRETARY), (Role.COMMITTEE,))
 RELIED_ON = {Role.SECRETARY, Role.JOINT_SECRETARY, Role.VOLUNTEER, Role.CONTACT}
 
 
@@ -30,7 +30,7 @@ class Reach(Job):
         here = files.neighbourhood
         if event.event == CAPPED:
             cap = f"{here.policy(Spending).daily_cap:.2f}"
-            return _tell_secretary(here, phrase("reach.news.capped", cap=cap))
+            return tell_secretary(here, phrase("reach.news.capped", cap=cap))
         before = here.people.get(event.facts["person"])
         if before is None:
             return ()
@@ -42,7 +42,7 @@ class Reach(Job):
         if reachable == bool(usable_routes(before)) or not _has_safety_role(after, here):
             return [Save(after)]
         news = phrase("reach.news.back" if reachable else "reach.news.lost", name=after.name)
-        return [Save(after), *_tell_secretary(here, news, about=after)]
+        return [Save(after), *tell_secretary(here, news, besides=after.id)]
 
 
 def _opt_out(person: Person, channel: str) -> Person:
@@ -72,11 +72,3 @@ def _has_safety_role(person: Person, here: Neighbourhood) -> bool:
         or not RELIED_ON.isdisjoint(person.roles)
         or any(each.id == person.id for name in named for each in here.named(name))
     )
-
-
-def _tell_secretary(here: Neighbourhood, news: Phrase, about: Person | None = None) -> list[Effect]:
-    for roles in IN_CHARGE:
-        others = (each for each in here.with_role(*roles) if not about or each.id != about.id)
-        if hearers := [each for each in others if usable_routes(each)]:
-            return [Tell(each.id, news) for each in hearers]
-    return []

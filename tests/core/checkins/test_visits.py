@@ -25,6 +25,7 @@ def test_only_the_code_makes_a_visit_witnessed_and_it_is_never_stored(street):
     street.joseph.says(street.code)
     street.ravi.says("done").receives("send me the code")
     street.sunita.receives("Do you vouch")
+    street.lakshmi.receives("this code")  # on a landline, it is read out again
     assert outcome(street) == ("open", None)
 
     how = street.ravi.says(street.code).receives("visit is confirmed")
@@ -41,6 +42,7 @@ def test_only_the_code_makes_a_visit_witnessed_and_it_is_never_stored(street):
 def test_the_secretary_can_vouch_which_is_only_said(street):
     street.request.tap("yes").receives("code").tap("fine").receives("send me the code")
     street.sunita.receives("Do you vouch").tap("yes").receives("Thank you")
+    street.lakshmi.receives("this code")
     street.ravi.receives("All clear")
     assert outcome(street) == ("done", "said")
 
@@ -63,11 +65,13 @@ def test_the_code_is_good_for_that_day_only(street):
 
 def test_the_ladder_of_an_unconfirmed_visit(street):
     street.at("16:00")
-    times = [
-        street[name].receives("visit to Lakshmi").at.hour
-        for name in ("Ravi", "Sunita", "Joseph", "Arjun")
-    ]
-    assert times == [10, 12, 14, 16]
+    hours = {}
+    for shown in street.unread:
+        assert "visit to Lakshmi" in shown.text
+        name = street.stage.neighbourhood.name_of(shown.to)
+        hours.setdefault(name, []).append(shown.at.astimezone(street.zone).hour)
+    street.skip_messages()
+    assert hours == {"Ravi": [10], "Sunita": [12, 13, 15], "Joseph": [14, 15], "Arjun": [16]}
 
 
 def test_declining_asks_the_next_and_then_the_secretary_at_once(street):

@@ -1,0 +1,1 @@
+"""Words that concern a check-in, and which case they are for."""

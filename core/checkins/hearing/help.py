@@ -1,0 +1,87 @@
+"""A call for help. When in doubt, two reports are two emergencies."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from core.checkins import carers, days
+from core.checkins.checkin import EMERGENCIES, CheckIn, Raise
+from core.checkins.hearing import whom
+from core.checkins.ladder import Worry
+from core.effects import Effect, Send, Start
+from core.jobs import Files, Heard, cases_tagged
+from core.people import Person
+from core.turns import Words
+
+LONGEST_QUOTE = 300
+SAME_EMERGENCY = timedelta(minutes=30)
+
+# As the reader gives them. Any other word, such as "son", is someone else's emergency.
+SPOKEN_OF = re.compile(r"s?he|her|him|they|aunt(y|ie)|uncle|woh?|unko|unhe|वो|वह|वे|आंटी|अंकल", re.I)
+PARENT = re.compile(r"mother|father|m[ou]m(my)?|dad(dy)?|maa?|amma|appa|papa|माँ|मां|मम्मी|पापा", re.I)
+MYSELF = re.compile(r"\b(i|me|my|main|mai|mujhe)\b|मैं|मुझे", re.I)
+ANYONE = re.compile(r"some(one|body)|koi|कोई", re.I)
+
+
+def call_for_help(heard: Heard, files: Files) -> Sequence[Effect]:
+    reading, me, body = heard.reading, heard.person, heard.turn.body
+    subject = _in_trouble(heard, files)
+    raised = Raise(
+        Worry.HELP,
+        me.id,
+        (body.text if isinstance(body, Words) else reading.title)[:LONGEST_QUOTE],
+        reading.place,
+        on_a_call=heard.turn.sender.channel == "call",
+        # Whoever has fallen in an elder's home, her family should know.
+        about_a_stranger=subject is None and me.checkin is None,
+    )
+    if subject is None and (same := _same_emergency(heard, files)):
+        return [Send(same, raised)]
+    elder = subject or me
+    if open_ones := whom.open_checkins(elder.id, files):
+        worst = max(open_ones, key=lambda id: (open_ones[id].is_emergency, open_ones[id].is_alarm))
+        return [Send(worst, raised)]
+    plan, today = whom.plan_of(elder.id, files), whom.today_of(elder, files)
+    declined = plan.responders_declined if plan else ()
+    responders = tuple(carers.responders(files.neighbourhood, elder, declined))
+    checkin, id = days.new_checkin(elder, today, files.now, responders)
+    return [Start(checkin, id), Send(id, raised)]
+
+
+def _in_trouble(heard: Heard, files: Files) -> Person | None:
+    """None if the words are about a danger, or about someone who cannot be told from them."""
+    me, here, name = heard.person, files.neighbourhood, heard.reading.person
+    if name is None and _is_forwarded(heard):
+        return None
+    if name is None:
+        about_a_place = heard.reading.place and not MYSELF.search(heard.reading.title)
+        return None if about_a_place and me.checkin is None else me
+    named = here.named(name)
+    if len(named) > 1:
+        named = [person for person in named if person.checkin]
+    elif not named and SPOKEN_OF.fullmatch(name):
+        looking_in_on = {each.elder for each in heard.cases(files, CheckIn).values()} - {me.id}
+        named = [here.people[id] for id in looking_in_on] or whom.in_my_care(me, files)
+    elif not named and PARENT.fullmatch(name):
+        named = whom.in_my_care(me, files)
+    return named[0] if len(named) == 1 else None
+
+
+def _same_emergency(heard: Heard, files: Files) -> str | None:
+    """The one that is at the same place or, in a group, the only one that "she" can mean."""
+    place, name = (heard.reading.place or "").casefold(), heard.reading.person
+    if name and not (SPOKEN_OF.fullmatch(name) or ANYONE.fullmatch(name)):
+        return None
+    places = {
+        id: (checkin.climb.place or "").casefold()
+        for id, checkin in cases_tagged(files, EMERGENCIES, CheckIn).items()
+        if files.now - checkin.climb.since < SAME_EMERGENCY
+    }
+    if place:
+        return next((id for id in places if places[id] == place), None)
+    is_her = heard.group and name and SPOKEN_OF.fullmatch(name)
+    return next(iter(places)) if is_her and len(places) == 1 else None
+
+
+def _is_forwarded(heard: Heard) -> bool:
+    return isinstance(heard.turn.body, Words) and heard.turn.body.forwarded

@@ -1,0 +1,47 @@
+"""Whom some words are about, and who may speak for her."""
+
+from datetime import date
+
+from core.checkins import carers
+from core.checkins.checkin import CheckIn
+from core.checkins.plan import Plan, plan_id
+from core.jobs import Files, cases_tagged
+from core.people import Person, Role
+
+IN_CHARGE = (Role.SECRETARY, Role.JOINT_SECRETARY)
+WORDS_SEARCHED = 12
+
+
+def plan_of(elder: str, files: Files) -> Plan | None:
+    file = files.get(plan_id(elder))
+    return file.case if file and isinstance(file.case, Plan) and not file.case.dropped else None
+
+
+def open_checkins(elder: str, files: Files) -> dict[str, CheckIn]:
+    """Oldest first."""
+    mine = [pair for pair in cases_tagged(files, elder, CheckIn).items() if pair[1].elder == elder]
+    return dict(sorted(mine, key=lambda pair: pair[1].day))
+
+
+def named_in(words: str, files: Files) -> list[Person]:
+    parts = words.replace("'s", "").replace("’s", "").split()[:WORDS_SEARCHED]
+    for length in (3, 2, 1):
+        for start in range(len(parts) - length + 1):
+            if found := files.neighbourhood.named(" ".join(parts[start : start + length])):
+                return found
+    return []
+
+
+def in_my_care(me: Person, files: Files) -> list[Person]:
+    """Those whose contact I am."""
+    plans = cases_tagged(files, me.id, Plan).values()
+    return [files.neighbourhood.people[plan.elder] for plan in plans if plan.contact == me.id]
+
+
+def may_decide_for(me: Person, elder: Person, files: Files) -> bool:
+    is_in_charge = any(role in IN_CHARGE for role in me.roles)
+    return is_in_charge or me.id in (elder.id, *carers.contacts(files.neighbourhood, elder))
+
+
+def today_of(person: Person, files: Files) -> date:
+    return files.now.astimezone(files.neighbourhood.zone_of(person.id)).date()
