@@ -14,6 +14,7 @@ from bots.sms.channel import Carrier, SmsChannel
 from bots.twilio import webhooks
 from bots.twilio.calls.call import CallNotes
 from bots.twilio.calls.channel import CallChannel
+from bots.twilio.calls.greetings import GreetingFetcher, Greetings
 from bots.twilio.calls.switchboard import Switchboard
 from bots.twilio.catalogue import Catalogue
 from bots.twilio.incoming import Incoming
@@ -55,9 +56,11 @@ async def open_phones(
         if carriers:
             channels.append(SmsChannel(carriers, fetch, links, meter, twilio.texts_per_second))
         if "call" in numbers:
-            channels.append(CallChannel(sender, CallNotes(notes), meter, public_url))
+            greetings = Greetings(store, CallNotes(notes), public_url)
+            channels.append(CallChannel(sender, CallNotes(notes), meter, public_url, greetings))
+            routes.routes.extend(greetings.routes().routes)
         routes.routes.extend(_webhooks(wiring, twilio, notes, phonebook).routes)
-        yield Connection(channels=channels, routes=routes)
+        yield Connection(channels=channels, runners=[GreetingFetcher(client, fetch)], routes=routes)
 
 
 def _webhooks(

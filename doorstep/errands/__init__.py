@@ -5,7 +5,6 @@ from typing import Any
 
 from core.ports import Channel, Runner
 from doorstep.errands import (
-    checkins,
     deliveries,
     desk,
     exports,
@@ -17,7 +16,7 @@ from doorstep.errands import (
 )
 from doorstep.install import Install
 
-PARTS = (checkins, deliveries, desk, exports, introductions, people, pin, reading, repairs)
+PARTS = (deliveries, desk, exports, introductions, people, pin, reading, repairs)
 
 
 def runners(channels: Sequence[Channel], install: Install) -> list[Runner[Any]]:

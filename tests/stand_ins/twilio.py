@@ -82,6 +82,8 @@ class Twilio(Loopback):
                     return web.Response(status=307, headers={"Location": found})
                 return web.Response(body=found)
             answer = await self._answer(request)
+            if answer is None:
+                return web.Response(status=204)
             return web.json_response(answer, status=201 if request.method == "POST" else 200)
         except Refusal as refusal:
             body = {"code": refusal.code, "message": "refused", "status": refusal.status}
@@ -101,6 +103,10 @@ class Twilio(Loopback):
                 return {kind.lower(): found, "next_page_uri": None}
             case "GET", ["Messages" | "Calls", sid]:
                 return next(each for each in made if each["sid"] == sid)
+            case "DELETE", ["Recordings", sid] if self.media.pop(
+                f"{ROOT}Recordings/{sid}.mp3", None
+            ):
+                return None
             case "GET", ["Balance"]:
                 return {"balance": self.balance, "currency": "USD"}
             case "GET", ["IncomingPhoneNumbers"]:

@@ -46,6 +46,7 @@ class Stage(Enum):
     SCREENED = "screened"  # perhaps voicemail, so nothing private is said yet
     ASKING = "asking"
     CONFIRMING = "confirming"  # a spoken answer is read back
+    RECORDING = "recording"
     OVER = "over"
 
 

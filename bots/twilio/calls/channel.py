@@ -1,12 +1,12 @@
 """Ringing someone."""
 
-from collections.abc import Callable
 from datetime import timedelta
 
 from bots.meter import Meter
 from bots.phrases.wording import Wording
 from bots.twilio import webhooks
 from bots.twilio.calls.call import Call, CallNotes, prompt_of
+from bots.twilio.calls.greetings import Greetings
 from bots.twilio.sending import Sender
 from core import ids
 from core.messages import Delivery, Phrase, Urgency, phrase
@@ -31,14 +31,13 @@ class CallChannel:
         calls: CallNotes,
         meter: Meter,
         public_url: str,
-        recording_for: Callable[[Delivery], str | None] = lambda delivery: None,
+        greetings: Greetings | None = None,
     ) -> None:
-        """`recording_for` gives the address of a greeting to play ahead of a message."""
         self._sender = sender
         self._calls = calls
         self._meter = meter
         self._public_url = public_url
-        self._recording_for = recording_for
+        self._greetings = greetings
 
     async def send(self, delivery: Delivery) -> str:
         message, say = delivery.message, Wording.of(delivery, spoken=True)
@@ -48,14 +47,15 @@ class CallChannel:
             raise Later(delivery.now + AFTER_THIS_CALL)
         tab = await self._meter.open(delivery)
         name = tab.recipient.person.name if tab.recipient else None
+        id = ids.new_secret()
         call = Call(
-            id=ids.new_secret(),
+            id=id,
             number=delivery.address.id,
             language=delivery.audience.language,
             prompt=prompt_of(message.text, message.buttons, say, insist=True),
             person=message.to,
             awaited=message.awaited,
-            recording=self._recording_for(delivery),
+            recording=await self._greetings.address_for(delivery, id) if self._greetings else None,
             lead=say(phrase("call.hello_to", name=name) if name else Phrase("call.hello")),
         )
         await self._calls.put(call, delivery.now)

@@ -10,8 +10,12 @@ from bots.phonebook import Phonebook
 from bots.phrases.wording import Wording
 from bots.twilio.calls.call import TIMES_ASKED, Call, Prompt, Stage, prompt_of
 from bots.twilio.calls.hearing import key_named, means
+from core.checkins.greetings import RECORD, Recorded
+from core.checkins.mornings import READ_BACK
+from core.effects import Notice, Send
 from core.messages import Audience, Delivery, Phrase, phrase
 from core.ports import Submit
+from core.questions import read_button
 from core.turns import Line, Tap, Turn, Words
 
 MOST_STEPS = 30
@@ -44,6 +48,19 @@ class Dialogue:
                 return replace(self._call, lead=self.say(Phrase("call.once_more")))
         return await (self._spoken(speech) if speech else self._silent())
 
+    async def recorded(self, sid: str) -> Call:
+        """The question stays open until the sound has been fetched."""
+        call = self._call
+        press = read_button(call.said.data) if call.said else None
+        if not (press and sid.isalnum()):
+            self._call = replace(call, stage=Stage.ASKING)
+            return self._miss("call.silence")
+        places = {entry.neighbourhood.id for entry in await self._phonebook.at(call.address)}
+        news = [Send(press.case_id, Recorded(sid))]
+        await self._submit([Notice(f"recorded:{sid}:{id}", id, news) for id in places])
+        thanks = " ".join(self.say(Phrase(key)) for key in ("call.thanks", "call.goodbye"))
+        return replace(call, stage=Stage.OVER, lead=thanks, heard=True, awaited=False)
+
     async def go_on(self, lead: str, otherwise: Prompt | None) -> Call:
         """Put the most pressing question that waits at this phone, if there is one."""
         prompt = await self._open_question() or otherwise
@@ -64,6 +81,8 @@ class Dialogue:
     async def _pressed(self, digits: str) -> Call:
         prompt = self._call.prompt
         if key := {str(number): key for number, key in enumerate(prompt.keys, 1)}.get(digits):
+            if key.choice == RECORD:
+                return replace(self._call, stage=Stage.RECORDING, said=key, lead="")
             return await self._answer(Tap(key.data))
         if prompt.acknowledge:
             return await self._carry_on(())
@@ -117,7 +136,10 @@ class Dialogue:
         if text.key == "reply.use_buttons":
             text = Phrase("call.use_keys", text.values)
         prompt = prompt_of(text, message.buttons, say, insist=message.awaited)
-        return replace(self._call, lead=lead, prompt=prompt, misses=0)
+        call = replace(self._call, lead=lead, prompt=prompt, misses=0)
+        if message.topic == READ_BACK:
+            return replace(call, stage=Stage.CONFIRMING, said=prompt.keys[0])
+        return call
 
     async def _open_question(self) -> Prompt | None:
         household = await self._phonebook.at(self._call.address)

@@ -14,19 +14,25 @@ from core.messages import Phrase, phrase
 PACE = "85%"
 WAITS_SECONDS = 8
 PAUSE_ENDS_SPEECH = 2
+LONGEST_GREETING = 20
 LONGEST_SAY = 1500
 NOT_IN_XML = re.compile("[\x00-\x09\x0b-\x1f\ufffe\uffff]")
 
 
 def script(call: Call, say: Wording, public_url: str) -> VoiceResponse:
     response = VoiceResponse()
+    action = webhooks.callback(public_url, webhooks.CALL_TURN, call=call.id, step=call.step)
+    if call.stage is Stage.RECORDING:
+        response.record(action=action, max_length=LONGEST_GREETING, play_beep=True)
+        response.redirect(action)  # Twilio goes on to this if it heard nothing
+        return response
     accent = "india" if call.number.startswith("+91") else "elsewhere"
     language, voice = book(call.language)[f"call.voice.{accent}"].split()
     speaker: VoiceResponse | Gather = response
     if call.stage is not Stage.OVER:
         speaker = response.gather(
             input="dtmf speech",
-            action=webhooks.callback(public_url, webhooks.CALL_TURN, call=call.id, step=call.step),
+            action=action,
             action_on_empty_result=True,
             num_digits=len(str(len(call.prompt.keys))),
             finish_on_key="",

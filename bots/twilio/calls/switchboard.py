@@ -69,6 +69,9 @@ class Switchboard:
             return await self._proceed(call if is_person else replace(call, stage=Stage.SCREENED))
         if fields.get("step") != str(call.step) or call.stage is Stage.OVER:
             return self._script(call)  # Twilio did not get our answer, and asks again
+        if call.stage is Stage.RECORDING:
+            sid = fields.get("RecordingSid", "")
+            return await self._proceed(await self._dialogue(call).recorded(sid))
         digits, speech = fields.get("Digits", ""), fields.get("SpeechResult", "").strip()
         return await self._proceed(await self._dialogue(call).hear(digits, speech))
 
