@@ -4,10 +4,11 @@ import shutil
 from collections.abc import Awaitable, Iterator
 from datetime import timedelta
 
+from adapters.store.notes import SqlNotes
 from core.errors import InputError
 from core.neighbourhoods import General, Neighbourhood
 from core.people import Role
-from doorstep import second_reading
+from doorstep import monitor, second_reading
 from doorstep.channels import PLATFORMS
 from doorstep.findings import Finding
 from doorstep.install import Install, open_install
@@ -21,7 +22,7 @@ LATE = timedelta(minutes=5)
 async def examine() -> list[Finding]:
     try:
         with open_install() as install:
-            findings = [*disk(), *_store(install)]
+            findings = [*disk(), *_store(install), *await _checked(_monitor(install))]
             channels = [
                 each for platform in PLATFORMS for each in await _checked(platform.check(install))
             ]
@@ -43,6 +44,23 @@ async def _checked(check: Awaitable[list[Finding]]) -> list[Finding]:
         return await check
     except InputError as error:
         return [Finding("problem", str(error), "Correct the setting, and run this again.")]
+
+
+async def _monitor(install: Install) -> list[Finding]:
+    """It sends no ping of its own, which would hide a Doorstep that has stopped."""
+    notes = SqlNotes(install.store, install.clock)
+    if monitor.monitor_url() is None:
+        places = map(install.store.neighbourhood, install.store.neighbourhood_names())
+        if not any(person.checkin for here in places for person in here.people.values()):
+            return []
+        what = "Check-ins are on, and no outside monitor would notice if this computer stopped"
+        return [Finding("warning", what, "Run `doorstep monitor`.")]
+    if await notes.get(monitor.DRILL, bool):
+        return [Finding("warning", "Pings to the outside monitor are stopped for a drill")]
+    if await notes.get(monitor.PINGED, bool):
+        return [Finding("ok", "The outside monitor is being pinged")]
+    mend = "Keep `doorstep serve` running, see what /healthz says, and run `doorstep monitor`."
+    return [Finding("warning", "The outside monitor has had no ping for some minutes", mend)]
 
 
 def disk() -> Iterator[Finding]:

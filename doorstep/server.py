@@ -19,6 +19,7 @@ from doorstep.errands import runners
 from doorstep.http import new_app
 from doorstep.install import Install
 from doorstep.settings import Settings
+from doorstep.watchdog import Rounds
 from scheduler.intake import Intake
 from scheduler.scheduler import Scheduler
 
@@ -54,13 +55,14 @@ async def running(
             [*runners(channels, install), *(each for c in connections for each in c.runners)],
             attachments.attach,
         )
-        work = [scheduler.run(lambda: _catch_up(connections)), _tidy(install)]
+        rounds = Rounds(wiring, channels, connections)
+        work = [scheduler.run(lambda: _catch_up(connections)), rounds.run(), _tidy(install)]
         listening = [connection.listen() for connection in connections if connection.listen]
         tasks = [asyncio.create_task(each) for each in (*work, *listening)]
         for task in tasks:
             task.add_done_callback(_stop_if_failed)
         try:
-            yield _app(install, scheduler, connections)
+            yield _app(rounds, connections)
         finally:
             for task in tasks:
                 task.cancel()
@@ -74,13 +76,12 @@ def _stop_if_failed(task: asyncio.Task[None]) -> None:
         raise SystemExit(1)
 
 
-def _app(install: Install, scheduler: Scheduler, connections: Sequence[Connection]) -> FastAPI:
+def _app(rounds: Rounds, connections: Sequence[Connection]) -> FastAPI:
     app = new_app()
 
     @app.get("/healthz")
     async def health() -> JSONResponse:
-        await install.store.run(install.store.next_timer)
-        problems = scheduler.problems() + [each for c in connections for each in c.problems()]
+        problems = [str(problem) for problem in await rounds.problems()]
         return JSONResponse({"ok": not problems, "problems": problems}, 503 if problems else 200)
 
     @app.exception_handler(StoreUnavailable)

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from core.effects import AskAgain, Notice
@@ -14,8 +14,7 @@ from scheduler.errands import Errands
 from scheduler.intake import Intake
 from scheduler.outbox import Outbox
 from scheduler.timers import Timers
-
-TOO_LATE = timedelta(minutes=2)
+from scheduler.vitals import TOO_LATE, Ailment, Problem, WatchedChannel
 
 
 class Scheduler:
@@ -30,7 +29,9 @@ class Scheduler:
         attach: Attach,
     ) -> None:
         self.timers = Timers(engine, store, clock)
-        self.outbox = Outbox(channels, store, intake.submit, clock, attach)
+        self._channels = [WatchedChannel(channel, clock) for channel in channels]
+        self._started = clock()
+        self.outbox = Outbox(self._channels, store, intake.submit, clock, attach)
         self.errands = Errands(runners, store, intake.submit, clock)
         self._engine = engine
         self._intake = intake
@@ -83,17 +84,26 @@ class Scheduler:
         await self._intake.submit(notices)
 
     def problems(self) -> list[str]:
-        now = self._clock()
+        return [str(problem) for problem in self.examine()]
+
+    def examine(self) -> list[Problem]:
+        """Lateness is read from the rows, since a loop that has stopped reports nothing."""
+        now, fault = self._clock(), self._engine.last_fault
         found = [
-            f"{channel} has been failing to send"
-            for channel, since in self.outbox.failing_since.items()
-            if now - since > TOO_LATE
+            Problem(Ailment.CHANNEL, each.name) for each in self._channels if each.is_failing()
         ]
-        if self.timers.next_due and now - self.timers.next_due > TOO_LATE:
-            found.append("timers are running late")
-        if self._engine.last_fault and now - self._engine.last_fault < TOO_LATE:
-            found.append("a rule raised an error; see the log")
+        _, next_letter = self._store.exchange_letters((), now, None)
+        if self.is_overdue(self._store.next_timer()):
+            found.append(Problem(Ailment.TIMERS))
+        if self.is_overdue(next_letter):
+            found.append(Problem(Ailment.OUTBOX))
+        if fault and now - fault < TOO_LATE:
+            found.append(Problem(Ailment.FAULT))
         return found
+
+    def is_overdue(self, due: datetime | None) -> bool:
+        """What fell due during downtime is late only from the start of this run."""
+        return due is not None and self._clock() - max(due, self._started) > TOO_LATE
 
     def _follow_commit(self, changes: Sequence[Changes]) -> None:
         self.outbox.bell.ring()
