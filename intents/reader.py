@@ -38,7 +38,9 @@ def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
         return _as_answers(message, readings, scores)
     if readings:
         return tuple(readings)
-    if plain := replies.plain_answer(message):
+    plain = replies.plain_answer(message)
+    # The "right" of "right now" is no yes.
+    if plain and not _is_all_time(message):
         return (Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1]),)
     return (_small_talk(message, scores),)
 
@@ -121,6 +123,11 @@ def _sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
         ):
             return [replace(task, when=when)]
     return found
+
+
+def _is_all_time(message: Clause) -> bool:
+    when, timed = message.time()
+    return when is not None and len(timed) == len(message.words) - 1
 
 
 def _is_only_a_time(clause: Clause) -> bool:

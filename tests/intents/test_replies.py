@@ -54,3 +54,9 @@ def test_without_a_question_only_a_direct_answer_is_sure():
         assert reading(text).kind == "reply" and reading(text).confidence < SURE
     for text in ("thanks", "ok thanks", "good morning", "yes the mangoes were lovely"):
         assert reading(text).kind == "none"
+
+
+def test_a_time_that_starts_like_a_yes_is_still_a_time():
+    assert reading("right now").when is not None
+    assert reading("right").reply == "yes"
+    assert reading("ok now").reply == "yes"
