@@ -18,8 +18,9 @@ from core.people import QuietHours
 from core.readings import Circumstances, Kind
 from core.repairs.linking import Link, link
 from core.repairs.places import block_of, home_key
-from core.repairs.reports import Report, fault_in
+from core.repairs.reports import Report
 from core.repairs.windows import WORKING_HOURS, Household, Search, outside
+from intents.faults.describing import fault_in
 from intents.reader import read
 
 PAIRS = Path(__file__).with_name("repair_pairs.txt")

@@ -1,6 +1,7 @@
 from core.repairs.job import Repairs
 from doorstep.second_reading import Aids
+from intents.faults.reader import READER
 
 
 def repairs(aids: Aids) -> Repairs:
-    return Repairs(has_model=aids.models is not None)
+    return Repairs(READER, has_model=aids.models is not None)

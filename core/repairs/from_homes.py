@@ -8,7 +8,7 @@ from core.messages import Phrase, phrase
 from core.readings import Kind, Task
 from core.repairs import inputs, intake
 from core.repairs.choosing import explain, repairs_where, send_to_one
-from core.repairs.places import block_of, place_in
+from core.repairs.hearing import RepairReader
 from core.repairs.repair import PLANNING, Repair, Stage
 from core.repairs.reports import home_of
 
@@ -16,19 +16,19 @@ LONGEST_UPDATE = 10
 NONE_OPEN = Phrase("repair.none_open")
 
 
-def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
+def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
     person, home = heard.person.id, home_of(heard.person)
     command = "working" if heard.reading.kind is Kind.DONE else heard.reading.command
     if command in ("update", "repairs"):
         return _update(heard, files)
     if command == "same":
-        return intake.same_here(heard, files)
+        return intake.same_here(heard, files, read)
     if command not in ("working", "broken", "withdraw", "unreport", "no_show"):
         return None
     own = repairs_where(lambda repair: repair.home(home), files)
     under_way = {id: repair for id, repair in own.items() if repair.is_open}
     match command:
-        case "working" if meant := _said_to_work(under_way, heard):
+        case "working" if meant := _said_to_work(under_way, heard, read):
             return send_to_one(inputs.Working(person), meant, heard, files)
         case "broken" if own:
             said_done = {id: r for id, r in own.items() if r.stage is Stage.CONFIRMING}
@@ -47,7 +47,9 @@ def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
     return None if heard.reading.kind is Kind.DONE else explain(heard, NONE_OPEN)
 
 
-def _said_to_work(repairs: dict[str, Repair], heard: Heard) -> dict[str, Repair]:
+def _said_to_work(
+    repairs: dict[str, Repair], heard: Heard, read: RepairReader
+) -> dict[str, Repair]:
     reading, about = heard.reading, heard.turn.about
     if about is not None:
         return {id: repair for id, repair in repairs.items() if id == about}
@@ -59,7 +61,7 @@ def _said_to_work(repairs: dict[str, Repair], heard: Heard) -> dict[str, Repair]
     # "Paid the water bill" is done too, and so is "water is back in Tower B".
     if reading.task.action not in ("", "fix", "repair"):
         return {}
-    named = place_in(reading.title, None, [block_of(heard.person.home or "") or ""]).blocks
+    named = read.place(reading.title, None).blocks
     return {
         id: repair
         for id, repair in repairs.items()

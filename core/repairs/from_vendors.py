@@ -8,45 +8,45 @@ from core.jobs import Files, Heard
 from core.messages import Phrase, phrase
 from core.people import Person, Role
 from core.readings import Kind
-from core.repairs import words
 from core.repairs.choosing import explain, is_slash, repairs_where, send_to_one
+from core.repairs.hearing import RepairReader
 from core.repairs.inputs import Delayed, Quoted, WorkDone
 from core.repairs.intake import text_of
-from core.repairs.money import currency_of, fixed_amount, is_a_price
+from core.repairs.money import currency_of
 from core.repairs.policy import is_steward, vendors_for
 from core.repairs.repair import PLANNING, Quote, Repair, Stage
 from core.repairs.visit import vendor_at_work
 
 
-def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
+def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
     reading, person = heard.reading, heard.person
     is_vendor = Role.VENDOR in person.roles
     if reading.command == "quote":
         if is_vendor or (is_steward(person) and is_slash(heard)):
-            return _quote(reading.title if is_slash(heard) else text_of(heard), heard, files)
+            return _quote(reading.title if is_slash(heard) else text_of(heard), heard, files, read)
         return explain(heard, Phrase("repair.vendors_only"))
     if reading.command == "delay":
         return _delay(heard, files) or explain(heard, Phrase("repair.no_visit"))
     if reading.kind is Kind.DONE or (is_vendor and reading.command == "working"):
         return _done(heard, files)
-    return _own_words(heard, files) if is_vendor and heard.group is None else None
+    return _own_words(heard, files, read) if is_vendor and heard.group is None else None
 
 
-def _own_words(heard: Heard, files: Files) -> Sequence[Effect] | None:
+def _own_words(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
     """A vendor writes to Doorstep about little but the job, so no set phrase is needed."""
     reading, vendor, text = heard.reading, heard.person.id, text_of(heard)
     if is_slash(heard) or reading.hazard or reading.kind in (Kind.REMINDER, Kind.ALARM):
         return None
-    if is_a_price(text) or words.UNDER_CONTRACT.search(text):
+    if read.is_a_price(text) or read.is_under_contract(text):
         can_quote = repairs_where(lambda repair: _takes_quote(repair, vendor), files)
-        return _quote(text, heard, files) if can_quote else None
+        return _quote(text, heard, files, read) if can_quote else None
     booked = repairs_where(lambda r: r.stage is Stage.BOOKED and vendor_at_work(r) == vendor, files)
     if not booked:
         return None
     # A time after the visit is the new one offered. One before it is what cannot be kept.
     ends = max(each.plan.terms.when.end for each in booked.values() if each.plan)
     offered = reading.when.start if reading.when and reading.when.start >= ends else None
-    if words.LATE.search(text) or (offered and reading.task.action == "come"):
+    if read.says_late(text) or (offered and reading.task.action == "come"):
         return send_to_one(Delayed(offered), booked, heard, files)
     if reading.command or reading.kind not in (Kind.NONE, Kind.REPORT):
         return None
@@ -54,7 +54,7 @@ def _own_words(heard: Heard, files: Files) -> Sequence[Effect] | None:
     return [AskAgain(id, q.ref, "reply.use_buttons") for id, q in questions if q.person == vendor]
 
 
-def _quote(text: str, heard: Heard, files: Files) -> Sequence[Effect]:
+def _quote(text: str, heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect]:
     here, speaker = files.neighbourhood, heard.person
     if Role.VENDOR in speaker.roles:
         vendors = [speaker]
@@ -68,8 +68,8 @@ def _quote(text: str, heard: Heard, files: Files) -> Sequence[Effect]:
         repairs = repairs or repairs_where(lambda repair: repair.stage in PLANNING, files)
     if not repairs:
         return [Tell(speaker.id, Phrase("repair.no_quote_needed"))]
-    price = fixed_amount(text, currency_of(here))
-    under_contract = words.UNDER_CONTRACT.search(text.strip()) and not any(map(str.isdigit, text))
+    price = read.fixed_amount(text, currency_of(here))
+    under_contract = read.is_under_contract(text) and not any(map(str.isdigit, text))
     if price is None and not under_contract:
         return [Tell(speaker.id, phrase("repair.not_an_amount", currency=currency_of(here)))]
     if heard.turn.about not in repairs and not heard.reading.category:
@@ -92,11 +92,13 @@ def _vendors_meant(text: str, files: Files) -> tuple[list[Person], str]:
     vendors = here.with_role(Role.VENDOR)
     for part in (slice(None), slice(1)):
         names = {each.id: " ".join(each.name.split()[part]) for each in vendors}
-        patterns = {id: words.whole(f"(?:from )?{re.escape(name)}") for id, name in names.items()}
+        patterns = {
+            id: re.compile(rf"(?i)(?<!\w){re.escape(name)}(?!\w)") for id, name in names.items()
+        }
         if named := [each for each in vendors if patterns[each.id].search(text)]:
             return named, patterns[named[0].id].sub("", text)
     waiting = repairs_where(lambda repair: repair.stage in PLANNING, files).values()
-    ids = {id for repair in waiting for id in vendors_for(repair.fault.category, here)}
+    ids = {id for repair in waiting for id in vendors_for(repair.fault, here)}
     return [each for each in vendors if each.id in ids] or vendors, text
 
 

@@ -11,12 +11,13 @@ from core.jobs import Files, Heard, cases_tagged
 from core.messages import Urgency, phrase
 from core.people import Role
 from core.repairs.doubts import Candidate, Doubt, for_a_model
+from core.repairs.hearing import RepairReader
 from core.repairs.inputs import Reported
 from core.repairs.linking import Link, link
-from core.repairs.places import block_of, place_in
+from core.repairs.places import block_of
 from core.repairs.policy import stewards
 from core.repairs.repair import LIVE, Repair, Stage
-from core.repairs.reports import Fault, Report, fault_in, home_of
+from core.repairs.reports import Fault, Report, home_of
 from core.turns import File, Line, Words
 
 MOST_CANDIDATES = 3
@@ -30,11 +31,11 @@ def text_of(heard: Heard) -> str:
     return body.text if isinstance(body, Words) else body.caption if isinstance(body, File) else ""
 
 
-def report(heard: Heard, files: Files, has_model: bool) -> Sequence[Effect]:
+def report(heard: Heard, files: Files, read: RepairReader, has_model: bool) -> Sequence[Effect]:
     here, reading, text = files.neighbourhood, heard.reading, text_of(heard)
     repairs = cases_tagged(files, LIVE, Repair)
     blocks = {block for each in here.people.values() if (block := block_of(each.home or ""))}
-    new = _report(heard, fault_in(text, reading, heard.person.home, blocks))
+    new = _report(heard, read.fault(text, reading, heard.person.home, blocks))
     if not new.hazard and _is_an_edit(heard, new, repairs):
         return []
     links = _links(new, repairs)
@@ -54,7 +55,7 @@ def report(heard: Heard, files: Files, has_model: bool) -> Sequence[Effect]:
     return [*effects, Start(doubt, id), for_a_model(new, allowed, here.id, id)]
 
 
-def same_here(heard: Heard, files: Files) -> Sequence[Effect] | None:
+def same_here(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
     """Joins the fault that it replies to, or the one just reported."""
     words, group, home = heard.turn.body, heard.group and heard.group.id, home_of(heard.person)
     quote = words.quote if isinstance(words, Words) else None
@@ -69,7 +70,7 @@ def same_here(heard: Heard, files: Files) -> Sequence[Effect] | None:
                 is_heard = is_heard and each.ref == quote.ref
             if is_heard and (not repair.is_private or (each.group and each.fault.may_be_shared)):
                 said[id] = each.at
-    block = next(iter(place_in(heard.reading.title, heard.person.home, ()).blocks), None)
+    block = next(iter(read.place(heard.reading.title, heard.person.home).blocks), None)
     lately = [id for id in said if quote or files.now - said[id] < SAID_LATELY]
     lately.sort(key=said.__getitem__, reverse=True)
     if not lately:

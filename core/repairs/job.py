@@ -12,6 +12,7 @@ from core.repairs import digest, doubts, from_committee, from_homes, from_vendor
 from core.repairs.decide import decide
 from core.repairs.digest import Digest
 from core.repairs.doubts import Doubt
+from core.repairs.hearing import RepairReader
 from core.repairs.inputs import RosterChanged
 from core.repairs.policy import RepairPolicy, is_steward
 from core.repairs.repair import LIVE, Repair
@@ -27,7 +28,8 @@ class Repairs(Job):
         {PERSON_SAVED, PERSON_REMOVED, SETTINGS_CHANGED, doubts.SETTLED, digest.DUE}
     )
 
-    def __init__(self, has_model: bool) -> None:
+    def __init__(self, read: RepairReader, has_model: bool) -> None:
+        self._read = read
         self._has_model = has_model
 
     def decide(self, case: Repair | Doubt | Digest, input: Input, scene: Scene) -> Outcome:
@@ -38,14 +40,14 @@ class Repairs(Job):
         return digest.decide(case, input)
 
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
-        for part in (from_vendors, from_homes, from_committee):
-            effects: Sequence[Effect] | None = part.route(heard, files)
-            if effects is not None:
-                return effects
         reading = heard.reading
+        if (effects := from_vendors.route(heard, files, self._read)) is not None:
+            return effects
+        if (effects := from_homes.route(heard, files, self._read)) is not None:
+            return effects
         if reading.kind is Kind.REPORT or (reading.command == "report" and reading.title):
-            return intake.report(heard, files, self._has_model)
-        return None
+            return intake.report(heard, files, self._read, self._has_model)
+        return from_committee.route(heard, files)
 
     def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
         if event.event == doubts.SETTLED:

@@ -3,9 +3,8 @@
 from datetime import timedelta
 from enum import IntEnum
 
-from core.repairs import words
 from core.repairs.places import Place
-from core.repairs.reports import SUPPLIES, Fault, Report, Scope
+from core.repairs.reports import OUTAGE, SUPPLIES, Fault, Report, Scope
 
 STALE = timedelta(days=14)
 _KINDRED = ({"water", "plumbing"}, {"plumbing", "sewage"}, {"plumbing", "building"})
@@ -41,8 +40,8 @@ def _by_kind(a: Fault, b: Fault) -> Link:
             return Link.SAME
         return Link.APART if a.things and b.things and not shares_a_sign else Link.UNSURE
     # A broken pump and dry taps are one fault; a broken pump and muddy water may not be.
-    alike = a.things == b.things or {*a.things, *b.things} <= words.MAINS
-    plain = a.category not in _WHOLE_BLOCK or (alike and {*a.signs, *b.signs} <= {words.OUTAGE})
+    alike = a.things == b.things or (a.is_mains and b.is_mains)
+    plain = a.category not in _WHOLE_BLOCK or (alike and {*a.signs, *b.signs} <= {OUTAGE})
     return Link.SAME if shares_a_sign or plain else Link.UNSURE
 
 
@@ -58,7 +57,7 @@ def _by_reach(new: Report, old: Report) -> Link:
     # Even a question would give away what was told in private.
     if b.scope is Scope.FLAT and old.group is None and new.home != old.home:
         return Link.APART
-    if words.ALSO.search(new.text):
+    if a.said_also:
         return Link.SAME
     return Link.UNSURE if len(private) == 2 or private[0].room else Link.SAME
 
@@ -87,7 +86,7 @@ def _by_block(here: Place, there: Place, category: str) -> Link:
     if there.everywhere or (here.blocks and set(here.blocks) <= set(there.blocks)):
         return Link.SAME
     if not here.blocks or not there.blocks:
-        is_one_place = here.blocks == there.blocks or (here.spot == there.spot and here.is_outdoors)
+        is_one_place = here.blocks == there.blocks or (here.spot == there.spot and here.outdoors)
         return Link.SAME if is_one_place else Link.UNSURE
     if not set(here.blocks).isdisjoint(there.blocks):
         return Link.UNSURE

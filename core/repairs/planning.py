@@ -61,7 +61,7 @@ def lapse(draft: Draft, plan: Plan) -> None:
 def vendors_to_ask(draft: Draft) -> list[str]:
     repair = draft.repair
     answered = {*repair.passed, *(quote.vendor for quote in repair.quotes)}
-    return [id for id in vendors_for(repair.fault.category, draft.here) if id not in answered]
+    return [id for id in vendors_for(repair.fault, draft.here) if id not in answered]
 
 
 def homes_with_unknown_hours(draft: Draft) -> list[str]:

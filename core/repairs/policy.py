@@ -9,8 +9,7 @@ from msgspec import Meta
 from core.neighbourhoods import Neighbourhood, Policy
 from core.people import Person, Role
 from core.reach.secretary import in_charge
-from core.repairs import words
-from core.repairs.reports import home_of
+from core.repairs.reports import Fault, home_of
 
 SECRETARIES = (Role.SECRETARY, Role.JOINT_SECRETARY)
 STEWARDS = (Role.COMMITTEE, *SECRETARIES)
@@ -79,8 +78,8 @@ def residents(here: Neighbourhood) -> dict[str, list[Person]]:
     return homes
 
 
-def vendors_for(category: str, here: Neighbourhood) -> list[str]:
-    stems = [category, *words.TRADES.get(category, "").split()]
+def vendors_for(fault: Fault, here: Neighbourhood) -> list[str]:
+    stems = [fault.category, *fault.trades]
     return [
         vendor.id
         for vendor in here.with_role(Role.VENDOR)

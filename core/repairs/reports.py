@@ -1,7 +1,5 @@
 """What one person reported: their own words, and the fault that those describe."""
 
-import re
-from collections.abc import Collection
 from datetime import datetime
 from enum import Enum
 
@@ -9,14 +7,18 @@ from msgspec import Struct
 
 from core.messages import Phrase, phrase
 from core.people import Person
-from core.readings import Reading
-from core.repairs import words
-from core.repairs.places import Place, flat_named, home_key, place_in
+from core.repairs.places import Place, home_key
 from core.turns import File
 
 SUPPLIES = ("water", "power", "gas", "internet")
+_NAMED = (
+    *SUPPLIES,
+    *("plumbing", "sewage", "lift", "streetlight", "fire"),
+    *("garbage", "road", "building", "security", "pests"),
+)
+"""The categories that have a phrase of their own."""
+OUTAGE = "outage"
 LONGEST_READ = 1000
-_BREAK = re.compile(r"[,.;!?।\n]|\b(?:and|but|aur)\b")
 
 
 class Scope(Enum):
@@ -31,13 +33,18 @@ class Fault(Struct, frozen=True, kw_only=True, omit_defaults=True):
     place: Place
     signs: tuple[str, ...] = ()
     things: tuple[str, ...] = ()
+    is_mains: bool = False
+    """The service itself has failed, and not some equipment beside it."""
     room: str | None = None
     may_be_shared: bool = False
     """A flat has lost a supply, and its neighbours may have too."""
+    said_also: bool = False
+    trades: tuple[str, ...] = ()
+    """The beginnings of the words for the trades that mend it."""
 
     def name(self) -> Phrase:
         """Holds none of the reporter's words but the place, so it is fit for anyone to read."""
-        known = self.category in words.TRADES
+        known = self.category in _NAMED
         fault = Phrase(f"repair.fault.{self.category}" if known else "repair.fault.other")
         place = self.place
         where: list[str | Phrase] = [each for each in (place.spot_said, place.said) if each]
@@ -64,57 +71,3 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def home_of(person: Person) -> str:
     """Someone with no home on the roster answers for themselves."""
     return home_key(person.home or "") or person.id
-
-
-def fault_in(text: str, reading: Reading, home: str | None, blocks: Collection[str]) -> Fault:
-    text = " ".join(_part_about(reading.title, text)[:LONGEST_READ].split())
-    category, place = reading.category or "other", place_in(text, home, blocks)
-    signs = words.names_in(text, words.SIGNS)
-    room = words.ROOM.search(text)
-    is_outage = category in SUPPLIES and signs == (words.OUTAGE,)
-    may_be_shared = is_outage and not (words.ONLY_HERE.search(text) or words.OWN_CAUSE.search(text))
-    scope = _scope(text, category, place, may_be_shared)
-    spot_words = f"{place.spot} {place.spot_said}".casefold()
-    return Fault(
-        category=category,
-        scope=scope,
-        place=place,
-        signs=signs,
-        things=tuple(each for each in reading.task.objects if each not in spot_words),
-        room=room[0].casefold() if room else None,
-        may_be_shared=may_be_shared and scope is Scope.FLAT,
-    )
-
-
-def _part_about(title: str, text: str) -> str:
-    """A message may report two faults. A title is one of them, less words such as "only"."""
-    before, found, after = text.partition(title or text or " ")
-    return _BREAK.split(before)[-1] + found + _BREAK.split(after)[0] if found else text
-
-
-def _scope(text: str, category: str, place: Place, may_be_shared: bool) -> Scope:
-    """When in doubt, a fault is the flat's own: sharing it cannot be taken back."""
-    names_block = bool(place.said or place.everywhere)
-    is_own, in_room = words.MY_HOME.search(text), words.ROOM.search(text)
-    if category == "lift":
-        return Scope.COMMON
-    if may_be_shared and not place.spot:
-        return (
-            Scope.FLAT
-            if not names_block and (is_own or in_room or flat_named(text))
-            else Scope.HOMES
-        )
-    if is_own or (in_room and not place.spot):
-        return Scope.FLAT
-    if place.spot:
-        return Scope.COMMON
-    if words.IN_A_FLAT.search(text) or (words.OWN_CAUSE.search(text) and not names_block):
-        return Scope.FLAT
-    is_indoors = category in (*SUPPLIES, "plumbing", "building")
-    if is_indoors and words.ONLY_HERE.search(text) and words.SIGNS[words.OUTAGE].search(text):
-        return Scope.FLAT
-    if is_indoors and not names_block:
-        in_flat = category == "plumbing" or flat_named(text) or words.FITTING.search(text)
-        if in_flat:
-            return Scope.FLAT
-    return Scope.HOMES if category in (*SUPPLIES, "plumbing") else Scope.COMMON

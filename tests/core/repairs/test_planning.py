@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from core.effects import Remove
-from core.repairs.money import fixed_amount
+from intents.faults.prices import fixed_amount
 from tests.core.repairs.tower import ASHA, MEENA, PEOPLE, RAVI, SURESH
 
 GOPAL = {"name": "Gopal", "roles": "vendor", "trades": "Plumber"}

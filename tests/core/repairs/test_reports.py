@@ -4,8 +4,9 @@ from msgspec.structs import replace
 from benchmarks.repairs import by_rules, score
 from core.effects import Save
 from core.repairs.linking import Link
-from core.repairs.places import block_of, home_key, place_in
+from core.repairs.places import block_of, home_key
 from core.turns import File
+from intents.faults.places import place_in
 from tests.core.membership.test_privacy import everything_stored
 from tests.core.repairs.tower import ASHA, MEENA, PEOPLE, SURESH
 
@@ -69,7 +70,10 @@ def test_when_unsure_the_reporter_is_asked_and_silence_loses_nothing(tower, answ
     assert people_in_each(tower) == (people or [["Asha", "Ravi"], ["Kiran"]])
 
 
-@pytest.mark.parametrize("words", ["My kitchen tap is leaking", "No water in my flat only"])
+@pytest.mark.parametrize(
+    "words",
+    ["My kitchen tap is leaking", "No water in my flat only", "Water is leaking near the fridge"],
+)
 def test_a_fault_in_one_flat_stays_apart_and_private(tower, words):
     tower.kiran.says_in_group(words).receives("neighbours won't be told", "A-101")
     tower.suresh.receives("fixed price")
