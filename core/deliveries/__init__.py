@@ -1,0 +1,1 @@
+"""Deliveries: promised windows, volunteer drivers, and the roads between them."""

@@ -1,5 +1,7 @@
 import typer
 
+from doorstep.commands.impact import impact
+
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command()(impact)

@@ -1,0 +1,34 @@
+"""RSS and Atom. An item is in force for as long as the feed lists it."""
+
+import io
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from adapters.feeds import fields
+from adapters.feeds.fields import Page, words
+from core.deliveries import prose
+from core.deliveries.notices import Period, RoadNotice, Stretch
+from core.errors import InputError
+
+
+def page(content: bytes) -> Page:
+    import feedparser
+
+    # As a stream, since feedparser would take bare text for an address to open.
+    feed = feedparser.parse(io.BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
+    if not feed.get("version"):
+        raise InputError("This is not a WZDx, Open511, WSDOT or RSS feed.")
+    return Page("rss", feed.entries, _notice)
+
+
+def _notice(item: Any, zone: ZoneInfo) -> RoadNotice:
+    text = words(item.get("title"), item.get("summary"))
+    point = {"type": "Point", "coordinates": (item.get("geo_long"), item.get("geo_lat"))}
+    stretch = Stretch(prose.passage_in(text), bearing=prose.bearing_in(text))
+    notice = RoadNotice(
+        id=words(item.get("id") or item.get("link")),
+        text=text,
+        stretches=fields.unless_open(stretch),
+        shapes=fields.shapes(item.get("where") or point),
+    )
+    return fields.during(notice, Period(), zone)

@@ -1,0 +1,37 @@
+"""Washington State's Highway Alerts, as JSON."""
+
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from adapters.feeds import fields
+from adapters.feeds.fields import Page, words
+from core.deliveries import prose
+from core.deliveries.notices import Passage, RoadNotice, Stretch
+
+
+def page(alerts: list[Any]) -> Page:
+    return Page("wsdot", alerts, _notice)
+
+
+def _notice(alert: Any, zone: ZoneInfo) -> RoadNotice:
+    text = words(alert["HeadlineDescription"], alert.get("ExtendedDescription"))
+    ends = [alert.get(f"{end}RoadwayLocation") or {} for end in ("Start", "End")]
+    # The status is the alert's, not the road's: a closed alert is over.
+    is_over = alert.get("EventStatus") == "Closed"
+    stretch = Stretch(
+        Passage.OPEN if is_over else prose.passage_in(text),
+        words(ends[0].get("RoadName")),
+        bearing=prose.bearing_of(words(ends[0].get("Direction"))),
+    )
+    marks = [(end.get("Longitude"), end.get("Latitude")) for end in ends]
+    notice = RoadNotice(
+        id=words(alert.get("AlertID")),
+        text=text,
+        stretches=fields.unless_open(stretch),
+        shapes=fields.shapes({"type": "MultiPoint", "coordinates": marks}),
+    )
+    try:
+        period = fields.period(alert.get("StartTime"), alert.get("EndTime"), zone)
+    except fields.MALFORMED:
+        return fields.undated(notice)
+    return fields.during(notice, period, zone)
