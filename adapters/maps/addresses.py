@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adapters.maps.names import words_of, without_side
+from adapters.maps.names import without_side, words_of
 from adapters.maps.roads import Roads
 from core.deliveries.notices import Point
 from core.errors import InputError

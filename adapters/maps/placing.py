@@ -17,6 +17,8 @@ from core.deliveries.notices import Figure, Passage, RoadNotice, Shape, Stretch
 
 LOOSE_END = 6.0
 """Metres by which a line may overshoot a junction without closing the next block."""
+TRUE_END = 1.0
+"""The same, for a line that is drawn right on the road."""
 CORNER = 5.0
 ROUND_A_MARK = 15.0
 VICINITY = 100.0
@@ -79,13 +81,15 @@ def _drawn(
 def _along(
     figure: Figure, xy: Metres, stretch: Stretch, named: set[int], roads: Roads
 ) -> Spans | None:
-    direct = _shut(xy, stretch, named, roads)
+    _, off = roads.index.query_nearest(shapely.points(xy[[0, -1]]), return_distance=True)
+    loose = LOOSE_END if off.max() > TRUE_END else TRUE_END
+    direct = _shut(xy, stretch, named, roads, loose)
     if figure is Figure.LINE and direct.share >= WELL_MATCHED:
         return direct.spans
     legs = [matching.trace(roads, start, end, named) for start, end in pairwise(xy)]
     traced = [leg for leg in legs if leg is not None]
     if len(traced) == len(legs):
-        bent = _shut(np.concatenate(traced), stretch, named, roads)
+        bent = _shut(np.concatenate(traced), stretch, named, roads, loose)
         if bent.share >= WELL_MATCHED:
             return bent.spans
     return direct.spans if direct.share >= WELL_MATCHED else None
@@ -162,9 +166,11 @@ def _round(mark: Metres, stretch: Stretch, named: set[int], roads: Roads) -> Spa
     return _shut(np.array([middle - reach, middle + reach]), stretch, named, roads).spans
 
 
-def _shut(line: Metres, stretch: Stretch, named: set[int], roads: Roads) -> matching.Match:
-    match = matching.along(roads, line, _senses(line, stretch), named, LOOSE_END)
-    _shut_junctions(match.spans, line, roads)
+def _shut(
+    line: Metres, stretch: Stretch, named: set[int], roads: Roads, loose: float = LOOSE_END
+) -> matching.Match:
+    match = matching.along(roads, line, _senses(line, stretch), named, loose)
+    _shut_junctions(match.spans, line, roads, loose)
     return match
 
 
@@ -179,7 +185,7 @@ def _senses(line: Metres, stretch: Stretch) -> tuple[int, ...]:
     return (1,) if fit > 0.4 else (-1,) if fit < -0.4 and not is_signed else (1, -1)
 
 
-def _shut_junctions(spans: Spans, line: Metres, roads: Roads) -> None:
+def _shut_junctions(spans: Spans, line: Metres, roads: Roads, loose: float) -> None:
     """A street that is wholly shut cannot be crossed on the level. A bridge shares no node."""
     shut = {edge >> 1 for edge in spans}
     for node in {roads.tail[edge] for edge in spans}:
@@ -189,7 +195,7 @@ def _shut_junctions(spans: Spans, line: Metres, roads: Roads) -> None:
             continue
         if any(e ^ w not in spans and roads.legal.flat[e ^ w] for e in along for w in (0, 1)):
             continue
-        if np.hypot(*(line[[0, -1]] - roads.xy[node]).T).min() > 2 * LOOSE_END:
+        if np.hypot(*(line[[0, -1]] - roads.xy[node]).T).min() > 2 * loose:
             for edge in edges:
                 part = min(1.0, CORNER / float(roads.length[edge >> 1]))
                 for way in (edge, edge ^ 1):

@@ -24,6 +24,7 @@ Spans: TypeAlias = dict[int, tuple[float, float]]
 
 FURTHEST_DOOR = 500.0
 AT_THE_CORNER = 3.0
+NODES_IN_A_DISTRICT = 200
 
 
 class Spot(NamedTuple):
@@ -85,7 +86,7 @@ class Roads:
                         self.banned_after.setdefault(edge ^ 1, set()).update(banned)
         self.lines = shapely.linestrings(self.xy[self.ends])
         self.index = shapely.STRtree(self.lines)
-        connected = np.isin(self.ends, list(self._largest_loop())).all(axis=1)
+        connected = np.isin(self.ends, list(self._districts())).all(axis=1)
         has_doors = np.array([way.has_doors for way, _, _ in pieces])
         self._kerbs = np.flatnonzero(connected & self.legal.any(axis=1) & has_doors)
         self._kerb_index = shapely.STRtree(self.lines[self._kerbs])
@@ -133,21 +134,21 @@ class Roads:
             segments.setdefault(road, []).append(segment)
         return segments
 
-    def _largest_loop(self) -> set[int]:
-        """The most nodes that can all be driven between, both ways."""
+    def _districts(self) -> set[int]:
+        """Nodes that can be driven to and back from, leaving out yards and clipped streets."""
         onward = [[node for _, node, _ in exits] for exits in self.exits]
         back: list[list[int]] = [[] for _ in onward]
         for node, others in enumerate(onward):
             for other in others:
                 back[other].append(node)
-        best: set[int] = set()
+        loops: list[set[int]] = []
         unseen = set(range(len(onward)))
         for seed in sorted(unseen, key=lambda node: -min(len(onward[node]), len(back[node]))):
-            if seed in unseen and len(unseen) > len(best):
-                loop = _reach(seed, back, _reach(seed, onward, unseen))
-                unseen -= loop
-                best = max(best, loop, key=len)
-        return best
+            if seed in unseen:
+                loops.append(_reach(seed, back, _reach(seed, onward, unseen)))
+                unseen -= loops[-1]
+        enough = min(NODES_IN_A_DISTRICT, max(map(len, loops)))
+        return {node for loop in loops if len(loop) >= enough for node in loop}
 
 
 def _reach(seed: int, neighbours: list[list[int]], among: set[int]) -> set[int]:

@@ -150,7 +150,9 @@ class PlanReader:
         )
         midnight = datetime.combine(day, time(0))
         try:
-            found = {parser.parse(text, default=midnight, dayfirst=order == "dmy") for order in orders}
+            found = {
+                parser.parse(text, default=midnight, dayfirst=order == "dmy") for order in orders
+            }
         except (ValueError, OverflowError):
             raise InputError(f"{text!r} is not a time. Write it like 2027-03-02 09:30") from None
         if len(found) > 1:

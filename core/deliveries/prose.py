@@ -34,14 +34,15 @@ _DENIED = re.compile(r"(?:\b(?:no|not|without)|n't)(?: \w+){0,2} $", re.IGNORECA
 _WHOLE = _any(r"all (?:\w+ ){0,2}lanes|both lanes|full|fully|completely|^(?:the )?\w+bound lanes")
 _PART = _any(
     r"(?:left|right|cent(?:er|re)|middle|one|single|a|the|hov|turn|bike|bus|curb|climbing|travel"
-    r"|inside|outside|\w+bound|\d)[- ]lane|^lane|lanes|lane(?= closures?)|shoulders?|sidewalks?"
+    r"|purpose|distributor|inside|outside|"
+    r"\w+bound|\d)[- ]lane|^lane|lanes|lane(?= closures?)|shoulders?|sidewalks?"
     r"|footpath|crosswalk|trail|parking|rest area|park and ride|weigh station|partial(?:ly)?"
     r"|to (?:pedestrians|cyclists|bicycles|trucks)"
 )
 _OBJECT = re.compile(
     r"(?: (?!(?:for|due|because|between|from|at|near|and|until|in|on)\b)[\w-]+){0,5}", re.IGNORECASE
 )
-_RAMP = _any("ramps?|intermittent(?:ly)?")
+_RAMP = _any("ramps?|exits?|intermittent(?:ly)?")
 _BOUND = _any(r"(?:north|south|east|west)bound|(?-i:[NSEW]B)")
 _BOTH_WAYS = _any("(?:both|each|all|either) (?:directions?|ways)")
 _CLOCK = r"(\d{1,2})(?::([0-5]\d))? ?([ap])\.?m\b\.?"
