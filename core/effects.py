@@ -80,6 +80,8 @@ class Record(Struct, frozen=True):
     facts: dict[str, Any] = {}
     case_id: str | None = None
     """The case that recorded it. The engine fills this in for the jobs that follow it."""
+    kept: bool = True
+    """False for news that other jobs need and the ledger should not hold."""
 
 
 class Start(Struct, frozen=True):

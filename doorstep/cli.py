@@ -22,6 +22,7 @@ from doorstep.commands import (
     read,
     records,
     scan,
+    sensors,
     serve,
     twilio,
 )
@@ -56,6 +57,7 @@ for commands in (
     checkins,
     deliveries,
     introductions,
+    sensors,
     twilio,
     alexa,
 ):

@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.neighbourhoods import General, Neighbourhood
 from core.people import Role
 from doorstep import monitor, second_reading
-from doorstep.channels import PLATFORMS
+from doorstep.channels import PLATFORMS, sensors
 from doorstep.findings import Finding
 from doorstep.install import Install, open_install
 from doorstep.settings import data_folder
@@ -24,8 +24,12 @@ async def examine() -> list[Finding]:
         with open_install() as install:
             findings = [*disk(), *_store(install), *await _checked(_monitor(install))]
             channels = [
-                each for platform in PLATFORMS for each in await _checked(platform.check(install))
+                each
+                for platform in PLATFORMS
+                if platform is not sensors
+                for each in await _checked(platform.check(install))
             ]
+            findings += await _checked(sensors.check(install))  # they reach nobody
     except (InputError, OSError) as error:
         mend = (
             f"Check that {data_folder()} can be written to, and DOORSTEP_DATABASE_URL if it is set."

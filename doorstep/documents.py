@@ -1,4 +1,4 @@
-"""Who makes each kind of attachment. The bytes are made when they are sent, and never stored."""
+"""Who makes each kind of attachment. Only evidence is stored; the rest is made when it is sent."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -8,7 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from bots.phrases.wording import Wording
+from core.evidence.vault import KEPT_FILE, Kept, Vault, unchanged
 from core.messages import Attachment, Audience, Document, Phrase, phrase
+from core.ports import Refused
 from core.repairs.booking import WorkOrder
 
 T = TypeVar("T")
@@ -73,5 +75,10 @@ MAKERS: dict[str, Callable[[Any, Audience], Document]] = {
 }
 
 
-def make(attachment: Attachment, audience: Audience) -> Document:
+def make(attachment: Attachment, audience: Audience, vault: Vault) -> Document:
+    if attachment.kind == KEPT_FILE:
+        kept = _read(attachment.data, Kept)
+        if (content := unchanged(vault, kept)) is None:
+            raise Refused("the file was deleted or changed")
+        return Document(kept.name, kept.media_type, content)
     return MAKERS[attachment.kind](attachment.data, audience)

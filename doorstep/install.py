@@ -4,17 +4,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
+from adapters.evidence.vaults import FolderVault, MemoryVault
 from adapters.store.store import SqlStore
 from core import ids
 from core.effects import Effect, Notice
 from core.engine.engine import Engine
 from core.errors import InputError
+from core.evidence.vault import Vault
 from core.neighbourhoods import Neighbourhood
 from core.ports import Clock
 from doorstep.jobs import jobs
 from doorstep.second_reading import RULES_ONLY, Aids
 from doorstep.settings import Settings, data_folder
 from intents.reader import read
+
+SCRATCH = "sqlite://"
 
 
 def utc_now() -> datetime:
@@ -27,6 +31,9 @@ class Install:
         self.aids = aids
         self.jobs = jobs(aids)
         self.store = SqlStore(database_url, [case for job in self.jobs for case in job.cases])
+        self.vault: Vault = (
+            MemoryVault() if database_url == SCRATCH else FolderVault(data_folder() / "evidence")
+        )
         self.engine = Engine(self.store, self.jobs, read, clock)
 
     def close(self) -> None:

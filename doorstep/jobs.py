@@ -5,23 +5,28 @@ from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
 from core.deliveries.job import Deliveries
 from core.desk.job import DeskLinks
+from core.evidence.job import Evidence
+from core.exercise.job import Exercises
 from core.forwards.job import Forwards
 from core.free_time.job import FreeTime
 from core.groups.job import Groups
 from core.households.job import Households
 from core.imports.job import Imports
 from core.jobs import Job
+from core.parcels.job import Parcels
 from core.promises.job import Promises
 from core.reach.job import Reach
 from doorstep.introductions import introductions
 from doorstep.preferences import membership
 from doorstep.repairs import repairs
 from doorstep.second_reading import RULES_ONLY, Aids, second_reading
+from intents.exercises import read_exercise
 from intents.times.availability import read_availability
 
 
 def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
     return [
+        Parcels(),
         Forwards(),
         Households("alexa"),
         membership(),
@@ -36,6 +41,8 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         CheckIns(),
         Deliveries(),
         repairs(aids),
+        Evidence(),
+        Exercises(read_exercise),
         Promises(),
         Reach(),
         LastResort(),

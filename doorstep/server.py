@@ -43,7 +43,7 @@ async def running(
         channels = [channel for connection in connections for channel in connection.channels]
         if not channels:
             log.warning("no channel is set up, so nothing can be sent; see `doorstep doctor`")
-        attachments = Attachments(SqlNotes(install.store, install.clock), settings)
+        attachments = Attachments(SqlNotes(install.store, install.clock), settings, install.vault)
         connections.append(Connection(routes=attachments.routes()))
         channels.append(CircleChannel(intake.submit))
         wiring.scheduler = scheduler = Scheduler(

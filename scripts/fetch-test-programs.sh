@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whichever of PostgreSQL, Chromium and git the tests would not find.
+# Installs whichever of PostgreSQL, Chromium, Mosquitto and git the tests would not find.
 set -eu
 
 has() { command -v "$1" >/dev/null; }
@@ -7,6 +7,7 @@ has() { command -v "$1" >/dev/null; }
 set --
 has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || set -- "$@" postgresql
 has "${CHROMIUM:-chromium}" || set -- "$@" chromium
+has mosquitto || [ -x /usr/sbin/mosquitto ] || set -- "$@" mosquitto
 has git || set -- "$@" git
 
 [ $# -eq 0 ] || sh "$(dirname "$0")/apt-install.sh" "$@"

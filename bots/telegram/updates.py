@@ -64,6 +64,7 @@ class Message(Struct):
     forum_topic_created: Any = None
     document: Media | None = None
     voice: Media | None = None
+    video: Media | None = None
     audio: Media | None = None
     photo: list[Media] = []
     migrate_to_chat_id: int | None = None
@@ -157,7 +158,7 @@ def _from_message(key: str, message: Message, edited: bool, me: Me, now: datetim
 def _body(message: Message, edited: bool, in_group: bool, me: Me) -> Words | File | Join | None:
     text = message.text
     if not text:
-        return None if edited else _file(message)
+        return None if edited else _file(message, in_group)
     if text[0] == "/":
         command, _, rest = text.partition(" ")
         command, _, bot = command.partition("@")
@@ -178,14 +179,15 @@ def _body(message: Message, edited: bool, in_group: bool, me: Me) -> Words | Fil
     return Words(text, quote=quote, edited=edited, forwarded=message.forward_origin is not None)
 
 
-def _file(message: Message) -> File | None:
+def _file(message: Message, in_group: bool) -> File | None:
     if message.photo:
         largest = message.photo[-1]
         return File(largest.file_id, "", "image/jpeg", largest.file_size, message.caption)
     # A forwarded voice note is someone else's words, and must not be taken as the sender's.
     speech = None if message.forward_origin else message.voice or message.audio
-    if media := speech or message.document:
-        media_type = media.mime_type or ("audio/ogg" if speech else "")
+    clip = None if in_group or message.forward_origin else message.video
+    if media := speech or clip or message.document:
+        media_type = media.mime_type or ("audio/ogg" if speech else "video/mp4" if clip else "")
         return File(media.file_id, media.file_name, media_type, media.file_size, message.caption)
     return None
 

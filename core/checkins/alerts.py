@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from core.checkins import carers
-from core.checkins.checkin import CheckIn, Raise, Way
+from core.checkins.checkin import CheckIn, Raise, Step, Way
 from core.checkins.ladder import Worry
 from core.checkins.policy import emergency_number
-from core.effects import Ask
+from core.effects import Ask, Outcome, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
 from core.questions import Choice
@@ -62,6 +64,8 @@ def alert(checkin: CheckIn, person: str, scene: Scene, again: bool = False) -> A
     details = _whom_to_ring(checkin, person, scene)
     if checkin.is_emergency:
         details.append(phrase("checkin.emergency_number", number=emergency_number(here)))
+    elif checkin.comfort:
+        details.append(checkin.comfort)
     text = phrase(
         "checkin.alert_family" if is_family else "checkin.alert",
         still=Phrase("checkin.still") if again else None,
@@ -70,6 +74,14 @@ def alert(checkin: CheckIn, person: str, scene: Scene, again: bool = False) -> A
     )
     choices = FOR_FAMILY if is_family else (GOING, CANNOT, THEY_ARE_FINE)
     return ask(person, "alert", text, scene, *choices, ring=again and not checkin.climb.rungs)
+
+
+def comforted(checkin: CheckIn, text: Phrase) -> Step:
+    """Those already alerted hear of the first sign only; later alerts carry the newest."""
+    ladder, told = checkin.ladder, list[Tell]()
+    if ladder and not ladder.worry.is_emergency and checkin.comfort is None:
+        told = [Tell(id, text, Urgency.CHOSEN, silent=True) for id in ladder.waiting_for]
+    return Outcome(replace(checkin, comfort=text), *told)
 
 
 def what_did_you_find(checkin: CheckIn, person: str, key: str, scene: Scene) -> Ask:

@@ -63,6 +63,7 @@ class CheckIn(Case, frozen=True, kw_only=True):
     proof: Proof | None = None
     settled_by: str | None = None
     settled_at: datetime | None = None
+    comfort: Phrase | None = None
     round: int = 0
     """Rises when it is opened again, so that old buttons stay dead."""
 
@@ -198,6 +199,12 @@ class SaidFine(Input, frozen=True):
 
     by: str
     on_a_call: bool = False
+
+
+class Comfort(Input, frozen=True):
+    """A sign of life from a sensor. It is passed on, and changes no state and no timer."""
+
+    text: Phrase
 
 
 class Settled(Input, frozen=True):

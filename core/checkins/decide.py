@@ -1,8 +1,18 @@
 """Which rule answers each thing that can happen to a day's check-in."""
 
 from core.cases import Answer, Input, Left, Proof, State, Tick, Undelivered
-from core.checkins import alarms, codes, emergencies, endings, mornings, visits
-from core.checkins.checkin import Begin, CalledOff, CheckIn, Raise, SaidFine, Settled, Step, Way
+from core.checkins import alarms, alerts, codes, emergencies, endings, mornings, visits
+from core.checkins.checkin import (
+    Begin,
+    CalledOff,
+    CheckIn,
+    Comfort,
+    Raise,
+    SaidFine,
+    Settled,
+    Step,
+    Way,
+)
 from core.checkins.endings import Found
 from core.checkins.ladder import Worry
 from core.checkins.plan import SkipTomorrow, plan_id
@@ -64,6 +74,8 @@ def _while_open(checkin: CheckIn, input: Input, scene: Scene) -> Step:
             return alarms.climb(checkin, scene)
         case SaidFine():
             return mornings.said_fine(checkin, input, scene)
+        case Comfort(text):
+            return alerts.comforted(checkin, text)
         case Settled():
             return mornings.settled_elsewhere(checkin, input, scene)
         case CalledOff():

@@ -233,7 +233,8 @@ class Clerk:
                 **facts,
                 "said_in_group" if turn.group else "said": turn.body.text[:LONGEST_QUOTE],
             }
-        self.docket.record(event.event, facts, trace, case_id, self._speaker)
+        if event.kept:
+            self.docket.record(event.event, facts, trace, case_id, self._speaker)
         return replace(event, case_id=case_id)
 
     def _save(self, what: Person | Group | Policy) -> list[fx.Record]:

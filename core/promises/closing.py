@@ -1,4 +1,4 @@
-"""How a promise ends: done on someone's word, witnessed, missed or cancelled."""
+"""How a promise ends: done on someone's word, witnessed, sensed, missed or cancelled."""
 
 from datetime import timedelta
 
@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from core.cases import Proof, State
 from core.effects import Ask, Outcome, Record, Send, Tell
 from core.jobs import Scene
-from core.messages import Phrase, phrase
+from core.messages import Phrase, Urgency, phrase
 from core.promises import schedule, tracking
-from core.promises.promise import Cancel, Next, Promise, Step
+from core.promises.promise import Cancel, Next, Promise, Sensed, Step
 from core.questions import Choice
 
 WITNESS_PATIENCE = timedelta(days=3)
@@ -66,9 +66,40 @@ def witnessed(promise: Promise, witness: str, scene: Scene) -> Outcome:
     )
 
 
+def sensed(promise: Promise, sensing: Sensed, scene: Scene) -> Outcome:
+    promise, successor = tracking.start_successor(promise, scene)
+    promise = replace(promise, state=State.DONE, proof=Proof.SENSED, next=None)
+    text = phrase("proof.done", title=promise.title, how=sensing.how)
+    wrong = Choice("no", Phrase("choice.sensed_wrong"))
+    name = scene.neighbourhood.name_of(promise.owner)
+    return Outcome(
+        promise,
+        Record("promise.done", {"proof": Proof.SENSED, **sensing.facts}),
+        replace(
+            tracking.offer(promise, "sensed", text, scene, wrong),
+            urgency=Urgency.REPLY,
+            silent=True,
+        ),
+        tracking.tell_asker(promise, phrase("proof.done_theirs", name=name, title=promise.title)),
+        successor,
+    )
+
+
+def sensed_wrongly(promise: Promise, scene: Scene) -> Outcome:
+    reopened = _reopen(promise, phrase("proof.reopened", title=promise.title), scene)
+    name = scene.neighbourhood.name_of(promise.owner)
+    news = phrase("proof.reopened_theirs", name=name, title=promise.title)
+    return Outcome(reopened.case, *reopened.effects, tracking.tell_asker(promise, news))
+
+
 def disputed(promise: Promise, witness: str, scene: Scene) -> Outcome:
     if promise.state is not State.DONE:
         return Outcome(promise)
+    name = scene.neighbourhood.name_of(witness)
+    return _reopen(promise, phrase("promise.disputed", name=name, title=promise.title), scene)
+
+
+def _reopen(promise: Promise, text: Phrase, scene: Scene) -> Outcome:
     promise = replace(promise, proof=None, asking_witness=False, round=promise.round + 1)
     promise = tracking.set_going(promise, scene)
     if promise.due and promise.due <= scene.now:
@@ -76,8 +107,6 @@ def disputed(promise: Promise, witness: str, scene: Scene) -> Outcome:
         quiet = scene.neighbourhood.quiet_hours_of(promise.owner)
         told_at = quiet.release(scene.now, schedule.zone_of(promise, scene))
         promise = replace(promise, next=schedule.next_miss(promise, told_at, scene))
-    name = scene.neighbourhood.name_of(witness)
-    text = phrase("promise.disputed", name=name, title=promise.title)
     choices = (tracking.DONE, tracking.LATER, tracking.CANCEL)
     return Outcome(
         promise, Record("promise.reopened"), tracking.offer(promise, "due", text, scene, *choices)

@@ -13,6 +13,7 @@ from core.promises.promise import (
     Restated,
     Reword,
     SaidDone,
+    Sensed,
     Snooze,
     Step,
     Triggered,
@@ -36,6 +37,8 @@ def decide(promise: Promise, input: Input, scene: Scene) -> Outcome:
             return closing.witnessed(promise, person, scene)
         case Answer(person, "witness" | "confirm"):
             return closing.disputed(promise, person, scene)
+        case Answer(topic="sensed"):
+            return closing.sensed_wrongly(promise, scene)
         case Answer(choice="ask_witness"):
             return closing.ask_witness(promise, scene)
         case SaidDone(by) if by != promise.owner:
@@ -69,6 +72,8 @@ def _while_owed(promise: Promise, input: Input, scene: Scene) -> Outcome:
     match input:
         case Answer(choice="done") | SaidDone():
             return closing.said_done(promise, scene)
+        case Sensed():
+            return closing.sensed(promise, input, scene)
         case Answer(choice="no"):
             return closing.cancel(promise, scene)
         case Answer(choice="on_it"):

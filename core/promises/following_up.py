@@ -24,7 +24,7 @@ def done(heard: Heard, files: Files) -> Sequence[Effect] | None:
         if promise.made_to == me and (promise.is_owed or promise.proof is Proof.SAID)
         if not named or promise.owner in named
     }
-    owed = {id: p for id, p in _owed(heard, files).items() if _counts_yet(p, files)}
+    owed = {id: p for id, p in _owed(heard, files).items() if counts_yet(p, files)}
     for candidates in (owed, theirs):
         if effects := _send_to_match(heard, candidates, SaidDone(me), "done.which", files):
             if heard.group and candidates is owed and isinstance(effects[0], Send):
@@ -74,7 +74,7 @@ def _owed(heard: Heard, files: Files) -> dict[str, Promise]:
     return {id: p for id, p in mine if p.owner == heard.person.id and p.is_owed}
 
 
-def _counts_yet(promise: Promise, files: Files) -> bool:
+def counts_yet(promise: Promise, files: Files) -> bool:
     counts_from = promise.repeat.counts_from if promise.repeat else None
     return counts_from is None or counts_from <= files.now
 
@@ -110,7 +110,7 @@ def _send_to_topic(
     """No task is named, so it is the promise under discussion, if there is just one."""
     if heard.turn.about in promises:
         return [Send(heard.turn.about, input)]
-    current = {id: p for id, p in promises.items() if _counts_yet(p, files)} or promises
+    current = {id: p for id, p in promises.items() if counts_yet(p, files)} or promises
     found = _just_mentioned(current, files) or ([] if heard.group else list(current))
     if not found:
         return None

@@ -106,6 +106,8 @@ class Promise(Case, frozen=True, kw_only=True):
                 applies = self.state is State.PROPOSED
             case "witness" | "offer_witness":
                 applies = self.state is State.DONE and self.proof is Proof.SAID
+            case "sensed":
+                applies = self.proof is Proof.SENSED
             case "confirm":
                 return self.title if self.is_owed or self.proof is Proof.SAID else None
             case _:
@@ -157,6 +159,13 @@ class Restated(Input, frozen=True):
 
 class SaidDone(Input, frozen=True):
     by: str
+
+
+class Sensed(Input, frozen=True):
+    """A device has shown it done. Whoever sends this has checked the device and the time."""
+
+    how: Phrase
+    facts: dict[str, object]
 
 
 class Cancel(Input, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
-from doorstep.channels import a2a, alexa, desk, telegram, twilio
+from doorstep.channels import a2a, alexa, desk, sensors, telegram, twilio
 from doorstep.channels.connection import Connection, Wiring
 from doorstep.findings import Finding
 from doorstep.install import Install
@@ -20,4 +20,4 @@ class Platform(Protocol):
         """Links that open a chat and join with the code, by channel."""
 
 
-PLATFORMS: Sequence[Platform] = (telegram, twilio, alexa, desk, a2a)
+PLATFORMS: Sequence[Platform] = (telegram, twilio, alexa, desk, a2a, sensors)

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from adapters.store.notes import SqlNotes
 from adapters.store.rows import code_hash
 from core import ids
+from core.evidence.vault import Vault
 from core.messages import Attachment, Audience, Delivery, Document, phrase
 from core.neighbourhoods import DateOrder
+from core.ports import Refused
 from doorstep import documents
 from doorstep.settings import Settings
 
@@ -28,7 +30,8 @@ class Linked(Struct):
 
 
 class Attachments:
-    def __init__(self, notes: SqlNotes, settings: Settings) -> None:
+    def __init__(self, notes: SqlNotes, settings: Settings, vault: Vault) -> None:
+        self._vault = vault
         self._notes = notes
         self._settings = settings
 
@@ -36,7 +39,7 @@ class Attachments:
         message, reader = delivery.message, delivery.audience
         assert message.attachment is not None
         if as_file:
-            return replace(delivery, document=await _made(message.attachment, reader))
+            return replace(delivery, document=await self._made(message.attachment, reader))
         if delivery.address.channel == "call" or not self._settings.public_url:
             return delivery
         token = ids.new_secret()
@@ -55,7 +58,10 @@ class Attachments:
             if linked is None:
                 return Response("This link has run out.", 404, media_type="text/plain")
             reader = Audience(linked.language, ZoneInfo(linked.zone), linked.dates)
-            document = await _made(linked.attachment, reader)
+            try:
+                document = await self._made(linked.attachment, reader)
+            except Refused:
+                return Response("This file is no longer here.", 404, media_type="text/plain")
             name = quote(document.name, safe="")
             headers = {
                 "Content-Disposition": f"attachment; filename*=UTF-8''{name}",
@@ -66,9 +72,8 @@ class Attachments:
 
         return router
 
-
-async def _made(attachment: Attachment, reader: Audience) -> Document:
-    return await asyncio.to_thread(documents.make, attachment, reader)
+    async def _made(self, attachment: Attachment, reader: Audience) -> Document:
+        return await asyncio.to_thread(documents.make, attachment, reader, self._vault)
 
 
 def _key(token: str) -> str:

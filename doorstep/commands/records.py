@@ -42,7 +42,8 @@ def cases(json: Json = False, neighbourhood: Which = None) -> None:
 
 
 def verify(neighbourhood: Which = None) -> None:
-    """Check that the ledger is whole and unchanged."""
+    """Check that the ledger and the evidence are whole and unchanged."""
+    from adapters.evidence.audit import check_files
     from doorstep.install import open_install
 
     intact = True
@@ -53,9 +54,12 @@ def verify(neighbourhood: Which = None) -> None:
             names = {chosen.id: chosen.name}
         for id, name in names.items():
             entries, damage = install.store.check_ledger(id)
+            if not damage:
+                typer.echo(f"{name}: the ledger's {entries} entries are intact.")
+                files, damage = check_files(install.store, install.vault, id)
+                if files and not damage:
+                    typer.echo(f"{name}: every file of evidence is intact ({files}).")
             intact &= not damage
             for problem in damage[:20]:
                 typer.echo(f"{name}: {problem}.", err=True)
-            if not damage:
-                typer.echo(f"{name}: the ledger's {entries} entries are intact.")
     raise typer.Exit(0 if intact else 1)

@@ -136,4 +136,5 @@ class Show:
             in_group=step.where == "group",
             button=button.label if button else None,
             moment=self._time_of(step),
+            signal=step.sense and f"{step.sensor}: {step.sense.value.replace('_', ' ')}",
         )

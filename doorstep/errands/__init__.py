@@ -7,6 +7,7 @@ from core.ports import Channel, Runner
 from doorstep.errands import (
     deliveries,
     desk,
+    evidence,
     exports,
     introductions,
     people,
@@ -16,7 +17,7 @@ from doorstep.errands import (
 )
 from doorstep.install import Install
 
-PARTS = (deliveries, desk, exports, introductions, people, pin, reading, repairs)
+PARTS = (deliveries, desk, evidence, exports, introductions, people, pin, reading, repairs)
 
 
 def runners(channels: Sequence[Channel], install: Install) -> list[Runner[Any]]:

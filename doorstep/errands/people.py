@@ -11,6 +11,7 @@ from adapters.store.erasure import erase
 from adapters.store.holdings import holdings_of
 from core import ids
 from core.effects import Effect, Notice, Record, Tell
+from core.evidence.vault import shelf_of
 from core.membership.forgetting import ERASURE_FAILED, Erase, Farewell
 from core.membership.holdings import SendData, in_messages
 from core.membership.invitations import INVITATION_LASTS, OWN_LINK_LASTS, SendInvitation, invitation
@@ -118,6 +119,8 @@ class Eraser:
 
 
 def erase_now(install: Install, errand: Erase) -> None:
+    if errand.person:
+        install.vault.clear(shelf_of(errand.person.id))
     erase(install.store, errand, _spellings, install.clock())
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bots.phrases.wording import Wording
+from core.evidence.vault import Vault
 from core.messages import Delivery, Document, Form
 from core.ports import Limits, Refused
 from core.turns import File
@@ -37,11 +38,11 @@ class Shown(Struct, frozen=True, kw_only=True):
     document: Document | None
 
 
-async def attach(delivery: Delivery, as_file: bool) -> Delivery:
+async def attach(vault: Vault, delivery: Delivery, as_file: bool) -> Delivery:
     """A pretend phone can show a document, whatever its channel."""
     assert delivery.message.attachment is not None
     return replace(
-        delivery, document=documents.make(delivery.message.attachment, delivery.audience)
+        delivery, document=documents.make(delivery.message.attachment, delivery.audience, vault)
     )
 
 

@@ -8,7 +8,9 @@ import msgspec
 from msgspec import Struct, field
 
 from core.errors import InputError
+from core.evidence.signals import Event, Signal
 from doorstep.rehearsal.phones import Shown, ShownButton
+from doorstep.rehearsal.sensors import Pretend, add_sensor, sense
 from doorstep.rehearsal.stage import Stage
 from doorstep.roster_rows import rows_from_objects
 from doorstep.zones import find_zone, read_time
@@ -20,6 +22,7 @@ class Setup(Struct):
     zone: str
     now: str
     people: list[dict[str, Any]]
+    sensors: list[Pretend] = []
 
 
 class Step(Struct, forbid_unknown_fields=True):
@@ -29,6 +32,8 @@ class Step(Struct, forbid_unknown_fields=True):
     press: str | None = None
     """A choice, such as `done`: taps the newest button of that meaning that the person has."""
     at: str | None = None
+    sense: Event | None = None
+    sensor: str | None = None
     who: str | None = field(default=None, name="as")
     where: Literal["group", "private"] = field(default="private", name="in")
     id: str | None = None
@@ -89,14 +94,16 @@ class Player:
         return {"messages": messages, "cases": self.stage.cases()}
 
     async def _act(self, step: Step) -> list[Shown]:
-        actions = (step.setup, step.say, step.tap, step.press, step.at)
+        actions = (step.setup, step.say, step.tap, step.press, step.at, step.sense)
         if sum(action is not None for action in actions) != 1:
-            raise InputError("A step needs exactly one of setup, say, tap, press and at.")
+            raise InputError("A step needs exactly one of setup, say, tap, press, at and sense.")
         if step.setup:
             return await self._set_up(step.setup)
         stage = self.stage
         if step.at is not None:
             return await stage.move_to(read_time(step.at, stage.neighbourhood.zone))
+        if step.sense:
+            return await sense(stage, step.sensor, Signal(step.sense, stage.now))
         if step.who is None:
             raise InputError('The step needs "as", to say who does it.')
         if step.say is not None:
@@ -112,7 +119,10 @@ class Player:
         if self._stage is not None:
             raise InputError("A script has only one setup.")
         self._stage = stage = Stage(setup.zone, read_time(setup.now, find_zone(setup.zone)))
-        return await stage.admit(rows_from_objects(setup.people, stage.neighbourhood))
+        shown = await stage.admit(rows_from_objects(setup.people, stage.neighbourhood))
+        for each in setup.sensors:
+            shown += await add_sensor(stage, each)
+        return shown
 
 
 @contextmanager

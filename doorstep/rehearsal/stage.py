@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -18,14 +19,13 @@ from core.turns import File, Quote, Tap, Turn, Words
 from doorstep import founding
 from doorstep.case_list import case_list
 from doorstep.errands import runners
-from doorstep.install import Install
+from doorstep.install import SCRATCH, Install
 from doorstep.rehearsal.phones import Phones, Shown, attach
 from doorstep.second_reading import RULES_ONLY, Aids
 from scheduler.intake import Intake
 from scheduler.scheduler import Scheduler
 
 GROUP = Address("web", "group")
-SCRATCH = "sqlite://"
 
 
 class Stage:
@@ -60,7 +60,7 @@ class Stage:
             self.install.clock,
             channels,
             runners(channels, self.install),
-            attach,
+            partial(attach, self.install.vault),
         )
 
     def close(self) -> None:

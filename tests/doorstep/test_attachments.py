@@ -36,7 +36,9 @@ async def test_telegram_gets_the_file_itself(monkeypatch):
 
 async def test_other_channels_get_a_link_that_runs_out(monkeypatch):
     async with services.running(monkeypatch, {}) as service:
-        attachments = Attachments(SqlNotes(service.install.store, service.now), Settings.load())
+        attachments = Attachments(
+            SqlNotes(service.install.store, service.now), Settings.load(), service.install.vault
+        )
         reader = audience_of(service.neighbourhood, None)
         sms = Delivery(
             Message(text=TEXT, attachment=NOTE), Address("sms", "1"), reader, service.now()

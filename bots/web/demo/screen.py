@@ -63,7 +63,7 @@ class CaseRow(Struct, frozen=True, kw_only=True):
 
 
 class Guide(Struct, frozen=True, kw_only=True):
-    """The story's next step: words to say, a button to press, or a time to move to."""
+    """The story's next step: words to say, a button to press, a time, or a sensor's signal."""
 
     number: int
     note: str
@@ -72,6 +72,7 @@ class Guide(Struct, frozen=True, kw_only=True):
     in_group: bool
     button: str | None
     moment: datetime | None
+    signal: str | None
 
 
 class Screen(Struct, frozen=True, kw_only=True):

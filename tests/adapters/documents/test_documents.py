@@ -6,6 +6,7 @@ from icalendar import Calendar
 from msgspec import to_builtins
 from pypdf import PdfReader
 
+from adapters.evidence.vaults import MemoryVault
 from core.messages import Attachment, Audience, Phrase
 from core.repairs.booking import WorkOrder
 from core.repairs.repair import Span
@@ -16,7 +17,11 @@ END = START + timedelta(hours=1)
 
 
 def made(kind, data, language="en"):
-    return make(Attachment(kind, to_builtins(data)), Audience(language, ZoneInfo("Asia/Kolkata")))
+    return make(
+        Attachment(kind, to_builtins(data)),
+        Audience(language, ZoneInfo("Asia/Kolkata")),
+        MemoryVault(),
+    )
 
 
 def printed(reported, language="en"):

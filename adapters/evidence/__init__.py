@@ -1,0 +1,1 @@
+"""Where pictures, clips and packets are kept, and how they are checked."""

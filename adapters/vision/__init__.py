@@ -1,0 +1,1 @@
+"""Optional local models that look at pictures and clips."""

@@ -1,0 +1,49 @@
+"""Runs a model in a process of its own, so that no picture can crash or swell Doorstep."""
+
+import asyncio
+import sys
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from core.evidence.signals import Pose
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 300
+UNUSABLE = 10
+"""The worker's exit status for a file that is no picture or clip, or is too long."""
+
+
+class Unusable(Exception):
+    pass
+
+
+async def parcel_score(model: Path, content: bytes) -> float:
+    """From 0 to 1; of a clip, for how it ends."""
+    return await _run("parcel", model, content, float)
+
+
+async def poses_in(model: Path, clip: bytes) -> tuple[Pose, ...]:
+    return await _run("poses", model, clip, tuple[Pose, ...])
+
+
+async def _run(task: str, model: Path, content: bytes, result: type[T]) -> T:
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "adapters.vision.worker", task, str(model)),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    try:
+        output, _ = await asyncio.wait_for(process.communicate(content), PATIENCE_SECONDS)
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+    if process.returncode == UNUSABLE:
+        raise Unusable
+    if process.returncode:
+        raise ChildProcessError(f"the model ended with status {process.returncode}")
+    return msgspec.json.decode(output, type=result)

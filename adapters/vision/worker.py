@@ -1,0 +1,101 @@
+"""Reads a picture or clip from standard input, and prints what an ONNX model makes of it."""
+
+import io
+import json
+import sys
+from collections import deque
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+from onnxruntime import InferenceSession, SessionOptions
+from PIL import Image, ImageOps
+
+from adapters.vision.models import UNUSABLE, Unusable
+
+FRAMES_A_SECOND = 10
+LONGEST_SECONDS = 180
+MOST_PIXELS = 4096 * 4096
+# Other formats, such as playlists, can name further files or hosts to read.
+FORMATS = "mov,matroska,jpeg_pipe,png_pipe"
+
+PARCELS = [478, 549, 692]
+"""Carton, envelope and packet, among ImageNet's 1,000 classes."""
+MEAN, SPREAD = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
+ZOOMS = (1, 2, 3)
+
+
+def frames(content: bytes, a_second: int = FRAMES_A_SECOND) -> Iterator[Image.Image]:
+    """The right way up."""
+    try:
+        with av.open(io.BytesIO(content), "r", options={"format_whitelist": FORMATS}) as file:
+            stream, taken = file.streams.video[0], 0
+            stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+            for frame in file.decode(stream):
+                seconds = frame.time or 0
+                if seconds > LONGEST_SECONDS:
+                    raise Unusable
+                if seconds * a_second + 1e-6 >= taken:
+                    taken = int(seconds * a_second + 1e-6) + 1
+                    picture = Image.fromarray(frame.to_ndarray(format="rgb24"))
+                    yield picture.rotate(frame.rotation, expand=True)
+    except (av.FFmpegError, IndexError):
+        raise Unusable from None
+    if not taken:
+        raise Unusable
+
+
+def parcel_score(model: InferenceSession, picture: Image.Image) -> float:
+    """A classifier names the main thing in view, so it is also shown the picture's parts."""
+    return max(float(_classes(model, part)[PARCELS].sum()) for part in _parts(picture))
+
+
+def _parts(picture: Image.Image) -> Iterator[Image.Image]:
+    for zoom in ZOOMS:
+        side = min(picture.size) / zoom
+        steps = (np.linspace(0, n - side, round(2 * n / side) - 1) for n in picture.size)
+        for left, top in product(*(each[:16] for each in steps)):
+            yield picture.crop((left, top, left + side, top + side)).resize((224, 224))
+
+
+def _classes(model: InferenceSession, picture: Image.Image) -> NDArray[Any]:
+    pixels = ((np.asarray(picture) / 255 - MEAN) / SPREAD).transpose(2, 0, 1)
+    logits = _answer(model, pixels.astype(np.float32)).reshape(1000)
+    odds: NDArray[Any] = np.exp(logits - logits.max())
+    odds /= odds.sum()
+    return odds
+
+
+def pose(model: InferenceSession, picture: Image.Image) -> Any:
+    """MoveNet takes a square, and gives each keypoint as down, across and confidence."""
+    side = model.get_inputs()[0].shape[1]
+    pixels = np.asarray(ImageOps.pad(picture, (side, side)), np.int32)
+    return _answer(model, pixels).reshape(17, 3)[:, [1, 0, 2]].tolist()
+
+
+def _answer(model: InferenceSession, pixels: NDArray[Any]) -> Any:
+    return model.run(None, {model.get_inputs()[0].name: pixels[None]})[0]
+
+
+def load(path: str) -> InferenceSession:
+    options = SessionOptions()
+    options.intra_op_num_threads = 1  # the other cores may have an alarm to send
+    return InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def main(task: str, path: str) -> None:
+    model, content = load(path), sys.stdin.buffer.read()
+    try:
+        if task == "poses":
+            print(json.dumps([pose(model, picture) for picture in frames(content)]))
+        else:
+            print(parcel_score(model, deque(frames(content, 1), 1)[0]))
+    except Unusable:
+        sys.exit(UNUSABLE)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Proof from the real world: sensors, what they close, and the files that are kept."""

@@ -1,0 +1,1 @@
+"""Exercise promises: counted repetitions, and the TV that waits for them."""

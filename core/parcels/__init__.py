@@ -1,0 +1,1 @@
+"""Parcels on a porch, and the packet for one that goes missing."""

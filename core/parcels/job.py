@@ -1,0 +1,93 @@
+from collections.abc import Sequence
+from typing import ClassVar
+
+from core import ids
+from core.cases import Case, Input
+from core.effects import Effect, Outcome, Record, Send, Start, Tell
+from core.evidence.sensor import SIGNALLED, Sensor, Use, at_home
+from core.evidence.signals import Event, Signal
+from core.jobs import Files, Heard, Job, Scene, cases_tagged
+from core.messages import Phrase
+from core.parcels import porch
+from core.parcels.parcel import Claimed, Look, Parcel, Sighted, Stage, camera_tag
+from core.promises.matching import match
+from core.promises.promise import Promise
+from core.readings import Kind
+from core.turns import Words
+
+PARCELS = frozenset({"parcel", "package", "order", "shipment", "courier"})
+
+
+class Parcels(Job):
+    """Comes before `Forwards`: nobody need be asked who wrote a courier's message."""
+
+    cases: ClassVar[tuple[type[Case], ...]] = (Parcel,)
+    follows: ClassVar[frozenset[str]] = frozenset({SIGNALLED})
+
+    def decide(self, case: Parcel, input: Input, scene: Scene) -> Outcome:
+        return porch.decide(case, input, scene)
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        reading, words = heard.reading, heard.turn.body
+        asked = reading.command == "parcel"
+        if not asked and not (reading.kind is Kind.DONE and _says_delivered(heard, files)):
+            return None
+        if heard.group or not isinstance(words, Words):
+            return None
+        cameras = at_home(heard.person, Use.PORCH, files)
+        if not cameras:
+            return [Tell(heard.person.id, Phrase("parcel.no_camera"))] if asked else None
+        me = heard.person.id
+        for camera in cameras:
+            for id, parcel in _watched_by(camera, files).items():
+                if parcel.stage is Stage.ON_PORCH and not parcel.claimed and parcel.owner == me:
+                    return [Send(id, Claimed(words.text))]
+        id = ids.keyed_id("parcel", heard.turn.key)
+        parcel = Parcel(owner=me, cameras=tuple(cameras), wake_at=files.now)
+        return [Start(parcel, id), Send(id, Claimed(words.text))]
+
+    def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
+        camera, sensor, signal = event.case_id, event.facts["sensor"], event.facts["signal"]
+        if camera is None or sensor.use is not Use.PORCH:
+            return ()
+        if signal.event is Event.ON and signal.footage:
+            return [Look(neighbourhood=files.neighbourhood.id, camera=camera, signal=signal)]
+        return _follow(camera, sensor, signal, files)
+
+
+def _follow(camera: str, sensor: Sensor, signal: Signal, files: Files) -> Sequence[Effect]:
+    parcels, sighted = _watched_by(camera, files), Sighted(camera, sensor.name, signal)
+    lying = {
+        id: parcel.seen
+        for id, parcel in parcels.items()
+        if parcel.stage is Stage.ON_PORCH and parcel.seen
+        if not (signal.track and parcel.seen.track) or parcel.seen.track == signal.track
+    }
+    if signal.event is Event.PARCEL_GONE:
+        # That the model sees no parcel means little, unless it could see one there before.
+        return [
+            Send(id, sighted)
+            for id, seen in lying.items()
+            if seen.at <= signal.at and (seen.by_model or not signal.by_model)
+        ]
+    if signal.event is not Event.PARCEL or lying:
+        return ()
+    for id, parcel in parcels.items():
+        if parcel.stage in (Stage.CLAIMED, Stage.UNSEEN):
+            return [Send(id, sighted)]
+    id = ids.keyed_id("parcel", camera, signal.track, signal.at.isoformat())
+    parcel = Parcel(owner=sensor.owner, cameras=(camera,), wake_at=files.now)
+    return () if files.get(id) else [Start(parcel, id), Send(id, sighted)]
+
+
+def _watched_by(camera: str, files: Files) -> dict[str, Parcel]:
+    return cases_tagged(files, camera_tag(camera), Parcel)
+
+
+def _says_delivered(heard: Heard, files: Files) -> bool:
+    """Unless it is the speaker who had promised to deliver it."""
+    task = heard.reading.task
+    if task.action != "deliver" or PARCELS.isdisjoint(task.objects):
+        return False
+    promises = heard.cases(files, Promise).values()
+    return not any(match(task, promise.task) for promise in promises if promise.is_owed)

@@ -1,0 +1,143 @@
+"""Wires up the sensors. Webhooks are always open; the rest loads when it is set up."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import TYPE_CHECKING
+
+from core import ids
+from core.cases import State
+from core.effects import Notice, Send
+from core.evidence.sensor import Provider, Sensor, Use, provider_tag
+from core.exercise.lock import LOCKS, SwitchOff, Unreachable
+from core.ports import StoreUnavailable, Trouble
+from doorstep.channels.connection import Connection, Wiring
+from doorstep.findings import Finding
+from doorstep.install import Install
+from doorstep.sensor_list import every_sensor, tagged
+from doorstep.sensor_settings import SensorSettings
+
+if TYPE_CHECKING:
+    from adapters.sensors.home_assistant import HomeAssistant
+    from doorstep.channels.sensor_signals import Signals
+
+log = logging.getLogger(__name__)
+
+RECONNECT_SECONDS = 10.0
+
+
+@asynccontextmanager
+async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
+    from doorstep.channels.sensor_signals import Signals, routes
+
+    settings, signals = SensorSettings.load().with_extras(), Signals(wiring)
+
+    async def frigate() -> None:
+        from adapters.sensors.frigate import listen
+
+        assert settings.frigate_mqtt_url is not None
+        broker = str(settings.frigate_mqtt_url.get_secret_value())
+        async for news in listen(broker, settings.frigate_topic):
+            if isinstance(news, bool):
+                await signals.connected(Provider.FRIGATE, news)
+            else:
+                await signals.report(Provider.FRIGATE, *news)
+
+    async def bee() -> None:
+        from adapters.sensors.bee import listen
+
+        async for news in listen(str(settings.bee_url)):
+            if isinstance(news, bool):
+                await signals.connected(Provider.BEE, news)
+            else:
+                await signals.overhear(news)
+
+    async def listen_to_all() -> None:
+        streams = ((Provider.FRIGATE, frigate), (Provider.BEE, bee))
+        set_up = [pair for pair in streams if not settings.lacking_for(pair[0], False)]
+        await asyncio.gather(*(_keep_listening(*pair, signals) for pair in set_up))
+
+    yield Connection(
+        routes=routes(signals, settings),
+        runners=[TvSwitch(wiring.install, _home_assistant(settings))],
+        listen=listen_to_all,
+    )
+
+
+async def _keep_listening(
+    provider: Provider, listen: Callable[[], Awaitable[None]], signals: "Signals"
+) -> None:
+    """One home's camera must never stop everyone's Doorstep."""
+    while True:
+        try:
+            await listen()
+        except Exception as error:
+            log.warning("%s cannot be heard: %s", provider, type(error).__name__)
+        with suppress(StoreUnavailable):
+            await signals.connected(provider, False)
+        await asyncio.sleep(RECONNECT_SECONDS)
+
+
+def _home_assistant(settings: SensorSettings) -> "HomeAssistant | None":
+    if settings.home_assistant_url is None or settings.home_assistant_token is None:
+        return None
+    from adapters.sensors.home_assistant import HomeAssistant
+
+    token = settings.home_assistant_token.get_secret_value()
+    return HomeAssistant(str(settings.home_assistant_url), token)
+
+
+class TvSwitch:
+    errand, at_once, attempts = SwitchOff, 2, 1  # the lock asks again within a minute
+
+    def __init__(self, install: Install, home_assistant: "HomeAssistant | None") -> None:
+        self._store = install.store
+        self._home_assistant = home_assistant
+
+    async def run(self, errand: SwitchOff) -> Sequence[Notice]:
+        store = self._store
+        locks = await store.run(lambda: store.tagged_anywhere(LOCKS))
+        if all(file.id != errand.lock for _, file in locks):
+            return []  # it was released while this waited
+        sensors = await store.run(lambda: tagged(store, provider_tag(Provider.HOME_ASSISTANT)))
+        for _, id, tv in sensors:
+            if id == errand.tv and self._home_assistant:
+                await self._home_assistant.switch_off(tv.address)
+                return []
+        return self.give_up(errand)
+
+    def give_up(self, errand: SwitchOff) -> Sequence[Notice]:
+        unreachable = Send(errand.lock, Unreachable())
+        return [Notice(f"tv:{ids.new_secret()}", errand.neighbourhood, [unreachable])]
+
+
+async def check(install: Install) -> list[Finding]:
+    settings, findings = SensorSettings.load().with_extras(), []
+    for _, _, sensor in every_sensor(install.store):
+        findings.append(await _check_sensor(sensor, settings))
+    for model, work in ((settings.vision_model, "parcels"), (settings.pose_model, "exercise")):
+        if model:
+            findings.append(Finding("ok", f"{model.name} looks for {work}, on this machine."))
+    return findings
+
+
+async def _check_sensor(sensor: Sensor, settings: SensorSettings) -> Finding:
+    name = f"The sensor “{sensor.name}”"
+    if lacking := settings.lacking_for(sensor.provider, sensor.use is Use.TV):
+        return Finding("problem", f"{name} cannot be used", f"Set {' and '.join(lacking)}.")
+    if sensor.state is State.PROPOSED:
+        return Finding("warning", f"{name} waits for its owner's yes")
+    if sensor.offline:
+        return Finding("warning", f"{name} is offline", "Check its power and its network.")
+    if sensor.use is Use.TV and (home_assistant := _home_assistant(settings)):
+        try:
+            return Finding("ok", f"{name} is {await home_assistant.state_of(sensor.address)}")
+        except Trouble as error:
+            mend = "Check Home Assistant's address and token, and the TV's entity id."
+            return Finding("problem", f"{name} cannot be reached: {error}", mend)
+    return Finding("ok", f"{name} is paired")
+
+
+async def invite_links(code: str) -> dict[str, str]:
+    return {}
