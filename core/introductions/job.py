@@ -1,5 +1,147 @@
-from core.jobs import Job
+from collections.abc import Sequence
+from typing import ClassVar
+
+from core.cases import Case, Input, Left
+from core.effects import Effect, Outcome, Record, Send, Tell
+from core.engine.clerk import PERSON_REMOVED, PERSON_SAVED
+from core.introductions import changes, errands, matching, meeting_rules, profile_rules, referrals
+from core.introductions import need as needs
+from core.introductions.cards import Editor, Listing, Withdrawn
+from core.introductions.commands import Commands, ask_for_card, what_is_kept
+from core.introductions.errands import Find, Found
+from core.introductions.meeting import Meeting
+from core.introductions.need import Need
+from core.introductions.policy import Meetings
+from core.introductions.profile import Profile, profile_id, profile_of
+from core.jobs import Files, Heard, Job, Scene, cases_tagged
+from core.messages import phrase
+from core.neighbourhoods import Policy
+from core.readings import Kind
+from core.second_reading.job import Place
+from core.turns import Words
 
 
 class Introductions(Job):
-    pass
+    """Comes before the second reader, which must never be handed a piece of private notes."""
+
+    cases: ClassVar[tuple[type[Case], ...]] = (Profile, Listing, Need, Meeting)
+    policies: ClassVar[tuple[type[Policy], ...]] = (Meetings,)
+    follows: ClassVar[frozenset[str]] = frozenset(
+        {
+            errands.FOUND,
+            needs.WANTED,
+            needs.ANSWERED,
+            profile_rules.CARD_APPROVED,
+            meeting_rules.MOVE_WANTED,
+            PERSON_SAVED,
+            PERSON_REMOVED,
+        }
+    )
+
+    def __init__(self, editor: Editor, models: frozenset[Place]) -> None:
+        self._editor = editor
+        self._models = models
+
+    def _has_agent(self, me: Profile) -> bool:
+        return Place.LOCAL in self._models or (me.allows_hosted and bool(self._models))
+
+    def decide(
+        self, case: Profile | Listing | Need | Meeting, input: Input, scene: Scene
+    ) -> Outcome:
+        match case:
+            case Profile():
+                return profile_rules.decide(case, input, scene, self._editor, self._has_agent(case))
+            case Need():
+                return needs.decide(case, input, scene)
+            case Meeting():
+                return meeting_rules.decide(case, input, scene)
+        return Outcome(Listing(person=case.person) if isinstance(input, Withdrawn) else case)
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        reading = heard.reading
+        if (notes := self._plain_notes(heard, files)) is not None:
+            return notes
+        if reading.kind is not Kind.NEED and reading.command is None:
+            return None
+        if reading.command in ("reschedule", "calloff"):
+            return changes.on_command(heard, files)
+        commands = Commands(heard, files, self._editor)
+        match reading.command:
+            case None:
+                return commands.need(needs.Stage.OFFERED)
+            case "need":
+                return commands.need(needs.Stage.LOOKING)
+            case "about":
+                return commands.about(reading.title.strip())
+            case "notes":
+                return commands.notes()
+            case "unnote" | "erasenotes":
+                return commands.unnote()
+            case "card":
+                return commands.card()
+            case "hide":
+                return commands.hide()
+            case "needs":
+                return commands.needs()
+            case "block" | "unblock":
+                return commands.block(reading.command == "block")
+            case "agent":
+                return commands.agent(Place.HOSTED in self._models)
+        return None
+
+    def _plain_notes(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        """ "About me: …", or the next piece of a long paste."""
+        words, reading = heard.turn.body, heard.reading
+        if heard.group or not isinstance(words, Words) or words.text.startswith("/"):
+            return None
+        if reading.kind is Kind.ALARM or reading.hazard:
+            return None
+        notes = self._editor.after_about_me(words.text)
+        # While a paste may go on, the profile has a timer, and so is among their live cases.
+        me = heard.cases(files, Profile).get(profile_id(heard.person.id))
+        if notes is None and me and me.pasting_until and heard.turn.at <= me.pasting_until:
+            notes = words.text
+        if notes is None:
+            return None
+        notes = notes.strip()
+        is_taken = me and me.notes[-1:] == (notes,)  # a message may have several readings
+        return [] if is_taken else Commands(heard, files, self._editor).about(notes)
+
+    def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
+        if heard.reading.command != "mydata":
+            return ()
+        me = profile_of(heard.person.id, files)
+        lines = [need.status(files.neighbourhood, me.person) for need in heard.cases(files, Need).values()]
+        if me.card is not None:
+            lines.append(profile_rules.card_text(heard.person.name, me.card))
+        held = [Tell(me.person, phrase("intro.held", lines=lines), fleeting=True)] if lines else []
+        return [*what_is_kept(me, files), *held]
+
+    def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
+        case_id = event.case_id or ""
+        match event.event:
+            case errands.FOUND:
+                return matching.on_found(Found.of(event), files, self._has_agent)
+            case needs.WANTED:
+                return self._card_if_none(case_id, files)
+            case needs.ANSWERED:
+                return referrals.on_answer(case_id, files)
+            case meeting_rules.MOVE_WANTED:
+                return changes.move(case_id, event.facts["person"], None, files)
+            case profile_rules.CARD_APPROVED:
+                return _look_for_all(files)
+        person = event.facts["person"]
+        if event.event == PERSON_REMOVED:
+            return [Send(profile_id(person), Left(person))]
+        # New hours may suit a need that had found no time.
+        return _look_for_all(files) if profile_of(person, files).card is not None else []
+
+    def _card_if_none(self, need_id: str, files: Files) -> Sequence[Effect]:
+        need = cases_tagged(files, needs.NEEDS, Need)[need_id]
+        me = profile_of(need.person, files)
+        return [] if need.enquirer or me.card is not None else ask_for_card(me, files, self._editor)
+
+
+def _look_for_all(files: Files) -> Sequence[Effect]:
+    standing = tuple(file.id for file in files.tagged(needs.NEEDS))
+    return [Find(neighbourhood=files.neighbourhood.id, needs=standing)]

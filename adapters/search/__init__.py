@@ -1,0 +1,1 @@
+"""Finds the cards that meet a need."""

@@ -1,0 +1,50 @@
+"""One neighbourhood's approved cards, searchable. It lives in memory and is rebuilt from them."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from adapters.search.full_text import FullText, Hit, clash
+from core.introductions.cards import Gist
+from core.introductions.errands import Match
+
+if TYPE_CHECKING:
+    from adapters.search.vectors import Vectors
+
+MOST_MATCHES = 30
+
+
+class Index:
+    def __init__(self, gist: Callable[[str], Gist], vectors: "Vectors | None" = None) -> None:
+        self._gist = gist
+        self._text = FullText(gist)
+        self._vectors = vectors
+        self.cards: dict[str, Sequence[str]] = {}
+
+    def update(self, added: Mapping[str, Sequence[str]], removed: Collection[str] = ()) -> None:
+        for part in filter(None, (self._vectors, self._text)):
+            part.remove(removed)
+            part.add(added)
+        self.cards.update(added)
+        for card in removed:
+            del self.cards[card]
+
+    def search(self, need: str) -> list[Match]:
+        """Each card that meets the need, with its best line, best first."""
+        hits = self._text.search(need)
+        if self._vectors:
+            hits = self._with_meaning(need, hits, self._vectors)
+        best: dict[str, Match] = {}
+        for hit in hits:
+            best.setdefault(hit.card, Match(hit.card, hit.line))
+        return list(best.values())[:MOST_MATCHES]
+
+    def _with_meaning(self, need: str, by_words: list[Hit], vectors: "Vectors") -> list[Hit]:
+        wanted = self._gist(need)
+        scores = {(hit.card, hit.line): hit.score for hit in by_words}
+        for likeness, card, line in vectors.search(need):
+            offer = self._gist(self.cards[card][line])
+            # To a model, a guitar is much like a piano. Where both topics are known, words decide.
+            is_open = not (wanted.topics and offer.topics) and not clash(wanted, offer)
+            if (card, line) in scores or (is_open and likeness >= vectors.alike):
+                scores[card, line] = scores.get((card, line), 0) + likeness
+        return sorted((Hit(score, *key) for key, score in scores.items()), reverse=True)

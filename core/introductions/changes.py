@@ -1,0 +1,53 @@
+"""Moving a meeting, and calling one off."""
+
+from datetime import datetime, timedelta
+
+from core.effects import Effect, Send, Tell
+from core.introductions.meeting import MOST_MOVES, REMIND_BEFORE, Meeting, Moved, Unmoved, Withdrew
+from core.introductions.pairing import slots_for
+from core.introductions.slots import AHEAD
+from core.jobs import Files, Heard
+from core.messages import Phrase, phrase
+from core.readings import Assumption, When
+
+ANOTHER_DAY = timedelta(hours=12)
+
+
+def on_command(heard: Heard, files: Files) -> list[Effect]:
+    me, words = heard.person.id, heard.reading.title.casefold().split()
+    here = files.neighbourhood
+    ahead = {id: m for id, m in heard.cases(files, Meeting).items() if m.is_ahead and me not in m.no}
+    named = {
+        id: meeting
+        for id, meeting in ahead.items()
+        if any(name.casefold().split()[0] in words for name in meeting.others(me, here))
+    }
+    meant = named or ahead
+    if not meant:
+        return [Tell(me, Phrase("intro.change.nothing"))]
+    if len(meant) > 1:
+        return [Tell(me, phrase("intro.change.which", plans=[m.plan(here, me) for m in meant.values()]))]
+    (id,) = meant
+    if heard.reading.command == "calloff":
+        return [Send(id, Withdrew(me))]
+    return move(id, me, heard.reading.when, files)
+
+
+def move(id: str, person: str, when: When | None, files: Files) -> list[Effect]:
+    file = files.get(id)
+    assert file and isinstance(meeting := file.case, Meeting)
+    at = _new_time(meeting, when, files) if meeting.round < MOST_MOVES else None
+    if at:
+        return [Send(id, Moved(at))]
+    return [Send(id, Unmoved(person))]
+
+
+def _new_time(meeting: Meeting, when: When | None, files: Files) -> datetime | None:
+    present = [id for id in meeting.neighbours if id in files.neighbourhood.people]
+    free = slots_for(present, files)
+    if when is None:
+        return next((slot for slot in free if slot >= meeting.at + ANOTHER_DAY), None)
+    if when.assumed in (None, Assumption.AM_OR_PM):  # they chose the hour; the others are asked
+        is_near = files.now + REMIND_BEFORE < when.start < files.now + 2 * AHEAD
+        return when.start if is_near else None
+    return next((slot for slot in free if when.start <= slot <= (when.end or when.due)), None)

@@ -1,0 +1,40 @@
+"""What a card's line or a need is about."""
+
+from core.introductions.cards import Gist
+from intents.cards.vocabulary import vocabulary
+from intents.cards.words import words_in
+
+WAY = "way."
+_NUMBERS = {"two": 2, "three": 3, "four": 4}
+
+
+def gist(text: str) -> Gist:
+    known, words = vocabulary(), words_in(text)
+    found = list(known.topics.find(words))
+    named = {at for each in found for at in range(each.start, each.end)}
+    ways = {at for f in found if f.meaning.startswith(WAY) for at in range(f.start, f.end)}
+    skipped = (known.empty.covering(words) - named) | ways
+    stems = {at: w.stem for at, w in enumerate(words) if at not in skipped and w.form[0].isalpha()}
+    return Gist(
+        topics=frozenset(each.meaning for each in found if not each.meaning.startswith(WAY)),
+        ways=frozenset(each.meaning for each in found if each.meaning.startswith(WAY)),
+        words=frozenset(stems.values()),
+        unlisted=frozenset(stem for at, stem in stems.items() if at not in named),
+    )
+
+
+def people_wanted(need: str) -> int:
+    """ "Three players for bridge" is for a small group; "a tutor for two children" is not."""
+    cues, words = vocabulary().cues, words_in(need)
+    for name, number in _NUMBERS.items():
+        for found in cues[name].find(words[:3]):
+            if cues["people"].within(words[found.end : found.end + 2]):
+                return number
+    return 1
+
+
+def after_about_me(text: str) -> str | None:
+    """The notes in a message that opens with "About me:"."""
+    words = words_in(text[:60])
+    opening = vocabulary().cues["about_me"].at(words, 0)
+    return text[words[opening.end - 1].end :].lstrip(" :,-—\n") if opening else None
