@@ -41,7 +41,9 @@ def index_maker(folder: Path) -> Callable[[], Index]:
         return lambda: Index(gist)
     require_extra("search", "numpy", "onnxruntime", "tokenizers")
     if missing := [name for name in MODEL_FILES if not (folder / name).is_file()]:
-        raise InputError(f"There is no {missing[0]} in {folder}. Fetch the model again, or remove the folder.")
+        raise InputError(
+            f"There is no {missing[0]} in {folder}. Fetch the model again, or remove the folder."
+        )
     from adapters.search.vectors import Encoder, Vectors
 
     encoder = cache(lambda: Encoder(folder))

@@ -51,7 +51,9 @@ class PersonalAgent:
         times = (f"{n}. {at.astimezone(zone):%A %d %B %H:%M}" for n, at in numbered.items())
         asked = [f'The neighbour seeks: "{need}"', f'They saw on the card: "{line}"', *times]
         interest = await self._ask(Interest, CONSULT, "\n".join(asked))
-        return tuple(at for n, at in numbered.items() if interest.interested and n in interest.times)
+        return tuple(
+            at for n, at in numbered.items() if interest.interested and n in interest.times
+        )
 
     async def reflect(self) -> Reflection:
         card = "; ".join(self._profile.card or ())

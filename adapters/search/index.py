@@ -21,9 +21,11 @@ class Index:
         self.cards: dict[str, Sequence[str]] = {}
 
     def update(self, added: Mapping[str, Sequence[str]], removed: Collection[str] = ()) -> None:
-        for part in filter(None, (self._vectors, self._text)):
-            part.remove(removed)
-            part.add(added)
+        if self._vectors:
+            self._vectors.remove(removed)
+            self._vectors.add(added)
+        self._text.remove(removed)
+        self._text.add(added)
         self.cards.update(added)
         for card in removed:
             del self.cards[card]

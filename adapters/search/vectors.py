@@ -1,4 +1,4 @@
-"""Search by meaning, with a sentence model on this machine. Importing this needs the search extra."""
+"""Search by meaning, with a sentence model on this machine. It needs the search extra."""
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path

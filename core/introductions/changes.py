@@ -16,7 +16,9 @@ ANOTHER_DAY = timedelta(hours=12)
 def on_command(heard: Heard, files: Files) -> list[Effect]:
     me, words = heard.person.id, heard.reading.title.casefold().split()
     here = files.neighbourhood
-    ahead = {id: m for id, m in heard.cases(files, Meeting).items() if m.is_ahead and me not in m.no}
+    ahead = {
+        id: m for id, m in heard.cases(files, Meeting).items() if m.is_ahead and me not in m.no
+    }
     named = {
         id: meeting
         for id, meeting in ahead.items()
@@ -26,7 +28,9 @@ def on_command(heard: Heard, files: Files) -> list[Effect]:
     if not meant:
         return [Tell(me, Phrase("intro.change.nothing"))]
     if len(meant) > 1:
-        return [Tell(me, phrase("intro.change.which", plans=[m.plan(here, me) for m in meant.values()]))]
+        return [
+            Tell(me, phrase("intro.change.which", plans=[m.plan(here, me) for m in meant.values()]))
+        ]
     (id,) = meant
     if heard.reading.command == "calloff":
         return [Send(id, Withdrew(me))]
@@ -35,7 +39,8 @@ def on_command(heard: Heard, files: Files) -> list[Effect]:
 
 def move(id: str, person: str, when: When | None, files: Files) -> list[Effect]:
     file = files.get(id)
-    assert file and isinstance(meeting := file.case, Meeting)
+    meeting = file.case if file else None
+    assert isinstance(meeting, Meeting)
     at = _new_time(meeting, when, files) if meeting.round < MOST_MOVES else None
     if at:
         return [Send(id, Moved(at))]

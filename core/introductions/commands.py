@@ -66,7 +66,11 @@ class Commands:
         words, now = " ".join(self._words.split()), self._files.now
         is_offer = stage is n.Stage.OFFERED
         mine = cases_tagged(self._files, self._me, Need)
-        same = [id for id, each in mine.items() if words.casefold() in (each.words.casefold(), each.told.casefold())]
+        same = [
+            id
+            for id, each in mine.items()
+            if words.casefold() in (each.words.casefold(), each.told.casefold())
+        ]
         standing = [id for id in mine if mine[id].stage is n.Stage.LOOKING]
         if not words:
             return [] if is_offer else self.needs()
@@ -97,7 +101,9 @@ class Commands:
         return shown or self._say(Phrase("intro.need.none"))
 
     def block(self, blocked: bool) -> list[Effect]:
-        people = [each for each in self._files.neighbourhood.named(self._words) if each.id != self._me]
+        people = [
+            each for each in self._files.neighbourhood.named(self._words) if each.id != self._me
+        ]
         if len(people) != 1:
             return self._say(Phrase("intro.block.which" if people else "intro.block.unknown"))
         other = people[0]

@@ -23,7 +23,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
     listing: str
     line: int
     slots: tuple[datetime, ...] | None = None
-    """All that the person's agent answers: the slots that suit. None suit if it is not interested."""
+    """All that the person's agent answers: the slots that suit, or none if it is unwilling."""
 
 
 class Found(Struct, frozen=True, omit_defaults=True):

@@ -111,7 +111,10 @@ class Introductions(Job):
         if heard.reading.command != "mydata":
             return ()
         me = profile_of(heard.person.id, files)
-        lines = [need.status(files.neighbourhood, me.person) for need in heard.cases(files, Need).values()]
+        lines = [
+            need.status(files.neighbourhood, me.person)
+            for need in heard.cases(files, Need).values()
+        ]
         if me.card is not None:
             lines.append(profile_rules.card_text(heard.person.name, me.card))
         held = [Tell(me.person, phrase("intro.held", lines=lines), fleeting=True)] if lines else []

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import combinations
 from typing import ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from core.cases import Case, Input, Proof, Standing, State
 from core.introductions.profile import Verdict
@@ -65,7 +65,7 @@ class Meeting(Case, frozen=True, kw_only=True):
     no: tuple[str, ...] = ()
     """Nothing that anyone else can see depends on this."""
     was_booked: bool = False
-    verdicts: dict[str, Verdict] = {}
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
     guest: Guest | None = None
 
     @property

@@ -106,7 +106,9 @@ def _lapse(meeting: Meeting, scene: Scene) -> Outcome:
         Tell(id, phrase(key, plan=meeting.plan(here, id)), silent=True)
         for id in meeting.neighbours
         if id not in meeting.no and (id == asker or id in meeting.yes or meeting.was_booked)
-        for key in ["intro.lapsed_looking" if id == asker and not meeting.was_booked else "intro.lapsed"]
+        for key in [
+            "intro.lapsed_looking" if id == asker and not meeting.was_booked else "intro.lapsed"
+        ]
     ]
     may_be_booked_there = meeting.guest and meeting.guest.knows_both
     return Outcome(
@@ -131,7 +133,9 @@ def _book(meeting: Meeting, scene: Scene) -> Outcome:
         for name in [meeting.name_of(id, here)]
     }
     told = [
-        _invite(meeting, id, phrase("intro.booked", plan=meeting.plan(here, id), contacts=theirs), scene)
+        _invite(
+            meeting, id, phrase("intro.booked", plan=meeting.plan(here, id), contacts=theirs), scene
+        )
         for id in meeting.neighbours
         for theirs in [[contact for other, contact in contacts.items() if other != id]]
     ]
@@ -209,11 +213,15 @@ def _yes_to_guest(meeting: Meeting, scene: Scene) -> tuple[Meeting, Effect | Non
         return meeting, None
     both = meeting.guest.id in meeting.yes
     phone = scene.neighbourhood.people[meeting.neighbours[0]].phone if both else None
-    told = _write(meeting, scene, wire.Yes, at=meeting.at, round=meeting.round, both=both, phone=phone)
+    told = _write(
+        meeting, scene, wire.Yes, at=meeting.at, round=meeting.round, both=both, phone=phone
+    )
     return replace(meeting, guest=replace(meeting.guest, knows_both=both)), told
 
 
-def _write(meeting: Meeting, scene: Scene, kind: type[wire.Body], **fields: object) -> Effect | None:
+def _write(
+    meeting: Meeting, scene: Scene, kind: type[wire.Body], **fields: object
+) -> Effect | None:
     if meeting.guest is None:
         return None
     return wire.Write(

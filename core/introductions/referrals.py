@@ -19,9 +19,7 @@ from core.neighbourhoods import Neighbourhood
 ENQUIRY_STANDS_FOR = timedelta(days=7)
 
 
-def take_in(
-    body: wire.Body, route: tuple[str, ...], here: Neighbourhood, now: datetime
-) -> Effect:
+def take_in(body: wire.Body, route: tuple[str, ...], here: Neighbourhood, now: datetime) -> Effect:
     """What an authenticated message from a peer does."""
     received = wire.Received(route, body)
     match body:
@@ -136,7 +134,11 @@ def _put_to_ours(
     ):
         return []
     guest = Guest(
-        id=need.person, name=proposal.name, place=proposal.place, thread=proposal.thread, route=route
+        id=need.person,
+        name=proposal.name,
+        place=proposal.place,
+        thread=proposal.thread,
+        route=route,
     )
     parties = (Party(guest.id, proposal.line), Party(listing.person, listing.lines[enquirer.line]))
     meeting_id = wire.meeting_id(files.neighbourhood.id, proposal.thread, route)

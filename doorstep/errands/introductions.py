@@ -54,7 +54,7 @@ class Finder:
         return []  # a need looks again each day
 
     async def _index(self, here: str) -> Index:
-        """Compared with the store before every search, since another process may have changed it."""
+        """Compared with the store before every search, since another process may change it."""
         store = self._install.store
 
         def approved() -> set[str]:
@@ -138,14 +138,19 @@ async def _wake(install: Install, here: str, person: str) -> tuple[Profile, Pers
     if models is None or profile is None:
         return None
     neighbourhood = await store.run(lambda: store.neighbourhood(here))
-    notes, key = SqlNotes(store, install.clock), f"agent:{person}:{now.astimezone(neighbourhood.zone).date()}"
+    notes, key = (
+        SqlNotes(store, install.clock),
+        f"agent:{person}:{now.astimezone(neighbourhood.zone).date()}",
+    )
     await notes.add(key, 1, now + timedelta(days=2))
     if (await notes.get(key, int) or 0) > neighbourhood.policy(Meetings).model_calls_per_day:
         return None
     return profile, PersonalAgent(profile, models, now)
 
 
-async def _cases(install: Install, here: str, case_ids: Sequence[str], kind: type[C]) -> dict[str, C]:
+async def _cases(
+    install: Install, here: str, case_ids: Sequence[str], kind: type[C]
+) -> dict[str, C]:
     def read() -> dict[str, C]:
         with install.store.transaction() as tx:
             found = {file.id: file.case for file in tx.files(here, case_ids)}

@@ -90,7 +90,9 @@ def _own_name(words: Sequence[Word], start: int, author: Author) -> int:
 
 def _is_about_someone_else(part: Part, author: Author) -> bool:
     known = vocabulary()
-    matters = {at: f.meaning for f in known.private.find(part.words) for at in range(f.start, f.end)}
+    matters = {
+        at: f.meaning for f in known.private.find(part.words) for at in range(f.start, f.end)
+    }
     return any(
         matters.get(at, "family") == "family" and part.words[at].form.isalpha()
         for at in part.private
