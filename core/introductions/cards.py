@@ -67,6 +67,9 @@ class Editor(Protocol):
     def vetted(self, suggestion: str, notes: str, author: Author) -> list[str]:
         """The lines of a model's suggestion that are fit for a card."""
 
+    def in_full(self, title: str, text: str) -> str:
+        """A need as the reader titled it, with the "someone" that its first words hang on."""
+
     def people_wanted(self, need: str) -> int: ...
 
     def after_about_me(self, text: str) -> str | None: ...

@@ -13,6 +13,7 @@ from core.introductions.profile import Profile, profile_id, profile_of
 from core.introductions.profile_rules import card_text
 from core.jobs import Files, Heard, cases_tagged
 from core.messages import Phrase, phrase
+from core.turns import Words
 
 PIECE = 3000
 """Notes are shown in messages of this many characters."""
@@ -64,7 +65,9 @@ class Commands:
 
     def need(self, stage: n.Stage) -> list[Effect]:
         words, now = " ".join(self._words.split()), self._files.now
-        is_offer = stage is n.Stage.OFFERED
+        is_offer, body = stage is n.Stage.OFFERED, self._heard.turn.body
+        if is_offer and isinstance(body, Words):
+            words = self._editor.in_full(words, body.text)
         mine = cases_tagged(self._files, self._me, Need)
         same = [
             id

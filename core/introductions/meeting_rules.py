@@ -30,7 +30,7 @@ def decide(meeting: Meeting, input: Input, scene: Scene) -> Outcome:
             return reviews.decide(meeting, input, scene)
         case Opened():
             return Outcome(meeting, Record("introductions.proposed"), *_ask(meeting, scene))
-        case Answer(person, choice="yes") if person in meeting.no:
+        case Answer(person) if person in meeting.no:
             return Outcome(meeting, Tell(person, meeting.status(scene.neighbourhood, person)))
         case Answer(person, choice="yes"):
             return _yes(replace(meeting, yes=(*meeting.yes, person)), person, scene)

@@ -21,12 +21,8 @@ def may_pair(one: str, other: str, files: Files) -> bool:
         or other in profile_of(one, files).blocked
         or one in profile_of(other, files).blocked
         or here.policy(Meetings).keeps_apart(one, other, here)
-        or any(each.stage is not Stage.OVER and _stands_between(each) for each in earlier)
+        or any(each.stage is not Stage.OVER for each in earlier)
     )
-
-
-def _stands_between(meeting: Meeting) -> bool:
-    return meeting.is_ahead or not meeting.was_booked or bool(meeting.no)
 
 
 def has_room_today(person: str, files: Files) -> bool:

@@ -9,6 +9,7 @@ from intents.cards.words import words_in
 class RuleEditor:
     draft = staticmethod(drafting.draft)
     guarded = staticmethod(guard.guarded)
+    in_full = staticmethod(meaning.in_full)
     people_wanted = staticmethod(meaning.people_wanted)
     after_about_me = staticmethod(meaning.after_about_me)
 

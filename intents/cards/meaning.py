@@ -23,6 +23,12 @@ def gist(text: str) -> Gist:
     )
 
 
+def in_full(title: str, text: str) -> str:
+    before, found, _ = text.partition(title) if title else ("", "", "")
+    hangs = found and vocabulary().cues["links"].at(words_in(title), 0)
+    return " ".join([*before.split()[-1:], title]) if hangs else title
+
+
 def people_wanted(need: str) -> int:
     """ "Three players for bridge" is for a small group; "a tutor for two children" is not."""
     cues, words = vocabulary().cues, words_in(need)
