@@ -98,9 +98,8 @@ class Neighbourhood:
         return bool(self._named.get(_plain(name)))
 
     def with_role(self, *roles: Role) -> list[Person]:
-        return [
-            person for person in self.people.values() if not set(roles).isdisjoint(person.roles)
-        ]
+        wanted = set(roles)
+        return [person for person in self.people.values() if not wanted.isdisjoint(person.roles)]
 
     def name_of(self, person_id: str | None) -> str:
         """A name for messages and lists, also for someone who has since left."""

@@ -175,6 +175,9 @@ class Store(Protocol):
 
     def sent_letter(self, channel: str, receipt: str) -> Letter | None: ...
 
+    def errands_due(self, now: datetime) -> set[str]:
+        """Their names."""
+
     def chores(self, name: str, now: datetime, limit: int) -> list[Chore]: ...
 
     def finish_chore(self, chore: Chore, retry_at: datetime | None) -> None: ...

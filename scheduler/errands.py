@@ -42,12 +42,15 @@ class Errands:
         return [task for _, running in self._running for task in running.values()]
 
     async def _start_due(self) -> None:
+        now = self._clock()
+        due = await self._store.run(lambda: self._store.errands_due(now))
         for runner, running in self._running:
-            await self._start(runner, running)
+            for id in [id for id, task in running.items() if task.done()]:
+                del running[id]
+            if runner.errand.name in due:
+                await self._start(runner, running)
 
     async def _start(self, runner: Runner[Any], running: dict[int, asyncio.Task[None]]) -> None:
-        for id in [id for id, task in running.items() if task.done()]:
-            del running[id]
         name, now = runner.errand.name, self._clock()
         for chore in await self._store.run(lambda: self._store.chores(name, now, runner.at_once)):
             if chore.id not in running and len(running) < runner.at_once:

@@ -40,7 +40,6 @@ class Outbox:
         self._clock = clock
         self._failed_later: OrderedDict[tuple[str, str | None], None] = OrderedDict()
         self._moving_on = asyncio.Lock()
-        self.failing_since = self._setbacks.failing_since
         self.withdraw = self._bag.withdraw
 
     @property
@@ -129,8 +128,6 @@ class Outbox:
         except Exception as error:
             self._setbacks.handle(letter, address, error)
         else:
-            if sent:
-                self.failing_since.pop(address.channel, None)
             self._bag.finish(letter, Fate.SENT if sent else Fate.DROPPED)
 
     async def _deliver(self, letter: Letter, address: Address) -> bool:

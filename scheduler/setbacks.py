@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from core.cases import Undelivered
 from core.effects import Notice, Send
@@ -21,8 +21,6 @@ ALARM_WAITS_AT_MOST = 5
 
 class Setbacks:
     def __init__(self, bag: Postbag, lanes: Mapping[str, Lanes], clock: Clock) -> None:
-        self.failing_since: dict[str, datetime] = {}
-        """Channels whose every send has failed since then."""
         self._bag = bag
         self._lanes = lanes
         self._clock = clock
@@ -49,7 +47,6 @@ class Setbacks:
                 log.warning(
                     "letter %d failed on %s: %r", letter.id, address.channel, error, exc_info=trace
                 )
-                self.failing_since.setdefault(address.channel, self._clock())
                 self._try_again(letter, bool(others))
 
     def move_on(self, letter: Letter) -> None:

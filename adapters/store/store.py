@@ -39,6 +39,7 @@ _TAGGED_ANYWHERE = (
     .join(t.case_tags, t.case_tags.c.case_id == t.cases.c.id)
     .where(t.case_tags.c.tag == sa.bindparam("tag"))
 )
+_ERRANDS_DUE = sa.select(t.errands.c.name).where(t.errands.c.due <= sa.bindparam("now")).distinct()
 _CHORES = (
     sa.select(t.errands.c.id, t.errands.c.name, t.errands.c.body, t.errands.c.attempts)
     .where(t.errands.c.name == sa.bindparam("name"), t.errands.c.due <= sa.bindparam("now"))
@@ -166,6 +167,10 @@ class SqlStore:
     def sent_letter(self, channel: str, receipt: str) -> Letter | None:
         with self.begin() as db:
             return letters.sent(db, self._directory, channel, receipt)
+
+    def errands_due(self, now: datetime) -> set[str]:
+        with self.begin() as db:
+            return set(db.scalars(_ERRANDS_DUE, {"now": to_micros(now)}))
 
     def chores(self, name: str, now: datetime, limit: int) -> list[Chore]:
         wanted = {"name": name, "now": to_micros(now), "limit": limit}
