@@ -1,0 +1,1 @@
+"""Agents of other installs, reached over A2A."""

@@ -1,0 +1,68 @@
+"""Seals what our agents say, and sends it to a peer through Strands' A2A client."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+import httpx
+from a2a.client import ClientConfig
+from strands.agent.a2a_agent import A2AAgent
+
+from bots.a2a.envelopes import Envelope, Identity
+from core import ids
+from core.effects import Notice, Send
+from core.introductions import wire
+from core.introductions.policy import Peers
+from core.ports import Clock, Store, Trouble
+
+SECONDS = 15
+
+
+class Writer:
+    errand = wire.Write
+    at_once = 4
+    attempts = 12
+    """With the doubling waits, for about an hour."""
+
+    def __init__(self, identity: Callable[[str], Identity], store: Store, clock: Clock) -> None:
+        self._identity, self._store, self._clock = identity, store, clock
+        self._tls = httpx.create_ssl_context()
+
+    async def run(self, errand: wire.Write) -> Sequence[Notice]:
+        here = await self._store.run(lambda: self._store.neighbourhood(errand.neighbourhood))
+        peer = here.policy(Peers).with_key(errand.route[0])
+        if peer is None:
+            return self.give_up(errand)
+        me = self._identity(here.id)
+        envelope = Envelope(
+            sender=me.key,
+            to=peer.key,
+            nonce=ids.new_secret(),
+            sent_at=self._clock(),
+            passed=errand.passed,
+            onward=errand.route[1:],
+            body=errand.body,
+        )
+        await self.send(peer.url, me.seal(envelope))
+        return []
+
+    async def send(self, url: str, text: str) -> None:
+        async def only_to_the_peer(request: httpx.Request) -> None:
+            """Its agent card could name any address."""
+            if not str(request.url).startswith(f"{httpx.URL(url)}/"):
+                raise Trouble("the peer's card names another address than the approved one")
+
+        client = httpx.AsyncClient(verify=self._tls, event_hooks={"request": [only_to_the_peer]})
+        async with client, asyncio.timeout(SECONDS):
+            agent = A2AAgent(url, client_config=ClientConfig(httpx_client=client))
+            result = await agent.invoke_async(text)
+        if result.state.get("a2a_task_state") != "completed":
+            raise Trouble("the peer did not take it")
+
+    def give_up(self, errand: wire.Write) -> Sequence[Notice]:
+        """Most silences end as a lapse. But nobody may be left booked with a side that is not."""
+        body, here = errand.body, errand.neighbourhood
+        if errand.passed or not (isinstance(body, wire.Yes) and body.both):
+            return []
+        off = wire.Received(errand.route, wire.CallOff(thread=body.thread))
+        meeting = wire.meeting_id(here, body.thread, errand.route)
+        return [Notice(f"a2a:off:{meeting}:{body.round}", here, [Send(meeting, off)])]
