@@ -3,6 +3,7 @@
 from core.readings import Kind, Reading
 from intents.kinds.names import name_at
 from intents.kinds.reports import place_of
+from intents.kinds.signs import SIGNS, add_up
 from intents.words.clause import Clause
 from intents.words.roles import (
     ADVERB,
@@ -21,7 +22,8 @@ from intents.words.roles import (
 )
 
 _TROUBLES = ("alarm.always", "alarm.danger", "alarm.befalls", "alarm.silent", "alarm.symptom")
-_CUES = frozenset({*_TROUBLES, "alarm.cry", "alarm.summons"})
+_POINTERS = SIGNS | {"alarm.distress"}
+_CUES = frozenset({*_TROUBLES, *SIGNS, "alarm.cry", "alarm.summons"})
 _NO_SUBJECT = GRAMMAR | ADVERB | FILLER | CLOSING_VERB
 NEARBY = 8
 
@@ -30,11 +32,11 @@ def alarm(clause: Clause) -> Reading | None:
     if _CUES.isdisjoint(clause.cues):
         return None
     troubles = _troubles(clause)
-    if not (troubles or _is_a_cry(clause) or _is_a_summons(clause)):
+    if not (troubles or _is_a_cry(clause) or _is_a_summons(clause) or add_up(clause)):
         return None
     if not troubles:
-        signs = clause.spans("alarm.distress")[:1]
-        troubles = [_subject(clause, start)[1] for start, _ in signs]
+        signs = [spans[0][0] for cue, spans in clause.cues.items() if cue in _POINTERS]
+        troubles = [_subject(clause, start)[1] for start in signs[:2]]
     return Reading(
         kind=Kind.ALARM,
         confidence=0.95,

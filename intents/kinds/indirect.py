@@ -1,29 +1,22 @@
-"""A small linear model for long English sentences, where the rules for requests give out.
+"""A small linear model for English, where the rules for requests give out.
 
-It finds the likes of "it would be good to hear from you by Friday". benchmarks/train_requests.py
-makes its weights.
+It finds the likes of "it would be good to hear from you by Friday".
 """
 
 from itertools import pairwise
 from math import sqrt
 
-from msgspec import json
-
 from core.readings import Kind, Reading
 from intents.words.clause import Clause
-from intents.words.languages import FOLDER
 from intents.words.roles import QUESTION_MARK
+from intents.words.weights import Evidence, log_odds
 
-WEIGHTS_FILE = FOLDER / "en" / "requests" / "weights.json"
-FEWEST_WORDS = 8
-ASKS_ABOVE = -0.9
-_NO_REQUEST = frozenset({"talk.curious", "talk.intends", "promise.opens"})
-
-_WEIGHTS = json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, float])
+LONG = 8
+ASKS_ABOVE, SURELY_ASKS_ABOVE = -1.0, 0.0
+_NO_REQUEST = frozenset({"talk.intends", "request.advert"})
 
 
-def features(message: Clause) -> tuple[set[str], float, list[str]]:
-    """Its words, pairs and cues; how much each of those counts; and facts that count in full."""
+def evidence(message: Clause) -> Evidence:
     forms = [word.form for word in message.words]
     wording = {*forms, *map(" ".join, pairwise(["^", *forms])), *message.cues}
     facts = {
@@ -31,18 +24,19 @@ def features(message: Clause) -> tuple[set[str], float, list[str]]:
         "<question>": message.roles & QUESTION_MARK,
         "<time>": message.time()[0],
     }
-    return wording, 2 / sqrt(len(forms) + 3), [fact for fact, holds in facts.items() if holds]
+    holding = [fact for fact, holds in facts.items() if holds]
+    return [(2 / sqrt(len(forms) + 3), wording), (1, holding)]
 
 
 def indirect_request(message: Clause) -> Reading | None:
     """It has no task, so nobody is ever held to it."""
-    if len(message.words) <= FEWEST_WORDS or not _NO_REQUEST.isdisjoint(message.cues):
+    is_long = len(message.words) > LONG
+    if not (is_long or "request.wishes" in message.cues):
         return None
-    if message.is_verb_last:
+    if message.is_verb_last or not _NO_REQUEST.isdisjoint(message.cues):
         return None
-    wording, share, facts = features(message)
-    score = share * sum(filter(None, map(_WEIGHTS.get, wording)))
-    if score + sum(_WEIGHTS.get(fact, 0) for fact in facts) < ASKS_ABOVE:
+    is_plain = is_long and "talk.curious" not in message.cues
+    if log_odds("requests", evidence(message)) < (ASKS_ABOVE if is_plain else SURELY_ASKS_ABOVE):
         return None
     title = message.said(range(message.start, message.end))
     return Reading(kind=Kind.REQUEST, confidence=0.4, title=title, when=message.time()[0])

@@ -14,6 +14,7 @@ from intents.words.roles import (
     GRAMMAR,
     HABIT,
     HELPING,
+    HONORIFIC,
     I_WILL,
     IDLE,
     INFINITIVE,
@@ -25,7 +26,9 @@ from intents.words.roles import (
     PAST,
     PAUSE,
     ROOT,
+    SOMEONE,
     WE_WILL,
+    WORKER,
 )
 
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
@@ -80,7 +83,8 @@ def _verb_first(clause: Clause) -> Reading | None:
             confidence = _confidence(clause, cue, start, verb)
             if confidence and _is_conditional(clause):
                 is_errand = cue == "promise.opens" and "talk.if_able" not in clause.cues
-                confidence = ASK_FIRST if is_errand and clause.words[verb].roles & CHORE else 0
+                is_firm = clause.words[verb].roles & CHORE or clause.has("promise.undertaking", verb)
+                confidence = ASK_FIRST if is_errand and is_firm else 0
             if confidence and _is_meant(clause, start):
                 last, end = addressed_last(clause)
                 person = addressed(clause, start)[0] or last
@@ -158,7 +162,12 @@ def _closing_confidence(clause: Clause, at: int) -> float:
     if roles & I_WILL:
         return SURE
     if roles & WE_WILL:
-        return LIKELY if "promise.we" in clause.cues else 0
+        if "promise.we" in clause.cues:
+            return LIKELY
+        # "Kal karwa denge" is "we" unless someone else is named, and may still be "they".
+        is_ours = not clause.roles & (SOMEONE | WORKER | HONORIFIC) and roles & HELPING
+        is_chore = clause.words[main_verb(clause, at)].roles & CHORE
+        return ASK_FIRST if is_ours and is_chore and clause.time()[0] else 0
     if roles & HABIT and clause.has("promise.am", at + 1):
         # "Kar deta hoon" offers; "roz karta hoon" only tells of a habit.
         if "talk.habit" in clause.cues:

@@ -12,7 +12,8 @@ Topics = dict[str, float]
 
 _WEIGHTS = {"fault": 4.0, "thing": 2.0, "hint": 0.7}
 _TOPICS = {cue: cue.split(".") for cue in LEXICON.cue_names if cue.split(".")[0] in _WEIGHTS}
-_SIGNS = {"report.wrong", "report.mended", *(cue for cue in _TOPICS if cue.startswith("fault."))}
+_SIGNS = {"report.wrong", "report.mended", "report.harm", "report.fails"}
+_SIGNS.update(cue for cue in _TOPICS if cue.startswith("fault."))
 _FLAT = re.compile(r"[a-z]-?\d{2,4}")
 NEAR = 8
 """How many words may stand between a thing and what is wrong with it."""
@@ -95,7 +96,9 @@ def _says_what_is_wrong(clause: Clause) -> bool:
         is_near = not things.isdisjoint(range(start - NEAR, end + NEAR))
         if is_near and start - 1 not in denied and not 0 < start - supposed < 6:
             return True
-    return False
+    if any(start - 1 in things for start, _ in clause.spans("report.fails", "report.holds_up")):
+        return True
+    return "report.harm" in clause.cues and not denied
 
 
 def place_of(clause: Clause) -> str | None:

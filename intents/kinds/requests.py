@@ -39,6 +39,8 @@ def request(clause: Clause) -> Reading | None:
         reading = _verb_last(clause)
     if reading is None and clause.roles & BASE and "request.object" in clause.cues:
         reading = _ordered(clause)
+    if reading and "request.advert" in clause.cues and not (reading.person or reading.when):
+        return None
     return None if "talk.joke" in clause.cues else reading
 
 

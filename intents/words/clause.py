@@ -9,6 +9,7 @@ from core.readings import Circumstances, When
 from intents.times.find import find_time
 from intents.words.lexicon import LEXICON
 from intents.words.roles import ARTICLE, FILLER, GRAMMAR, PAUSE, QUESTION_MARK, VERB_LAST
+from intents.words.templates import Tree
 from intents.words.vocabulary import Word
 
 Span = tuple[int, int]
@@ -38,10 +39,10 @@ def without_emphasis(text: str) -> str:
     return text
 
 
-def _scan(words: list[Word], meant_end: int) -> tuple[dict[str, list[Span]], int]:
+def scan(tree: Tree[str], words: list[Word], meant_end: int) -> tuple[dict[str, list[Span]], int]:
     """Where each cue is, in order and at its longest, and all the roles that the words have."""
     cues: dict[str, list[Span]] = {}
-    first_words, roles, size = LEXICON.cues.get, 0, len(words)
+    first_words, roles, size = tree.get, 0, len(words)
     for start, word in enumerate(words):
         roles |= word.roles
         node, end = first_words(word.form), start + 1
@@ -83,7 +84,7 @@ class Clause:
                 break  # "pay the fine"
             end -= 1
         self.start, self.end = start, end
-        self.cues, self.roles = _scan(words, end)
+        self.cues, self.roles = scan(LEXICON.cues, words, end)
 
     def spans(self, cue: str, unless: str = "") -> Sequence[Span]:
         """Where a cue is, leaving out places that the `unless` cue touches."""

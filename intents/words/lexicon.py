@@ -16,6 +16,8 @@ class Lexicon:
     def __init__(self, languages: list[Path]) -> None:
         self.vocabulary = Vocabulary()
         self.cues: Tree[str] = Tree()
+        self.beside: Tree[str] = Tree()
+        """Cues made of common words, which are looked for only when they are needed."""
         self.cue_names: set[str] = set()
         self.commands: list[tuple[str, Phrase]] = []
         for folder in languages:
@@ -39,10 +41,11 @@ class Lexicon:
             parts = tables.pop("parts", {})
             with blamed_on(path):
                 for table, templates in tables.items():
+                    tree = self.beside if table == "beside" else self.cues
                     for name, template in templates.items():
                         self.cue_names.add(cue := intern(f"{table}.{name}"))
                         for phrase in expand(template, parts, spell):
-                            self.cues.add(phrase, cue)
+                            tree.add(phrase, cue)
         for path in sorted(folder.glob("commands/*.toml")):
             for command, sentences in load(path, dict[str, list[str]]).items():
                 with blamed_on(path):

@@ -1,0 +1,90 @@
+"""Calls for help that no set phrase catches, known by how their parts combine.
+
+"Appa is slumped and won't respond" is a person, a grave state, an inability and a faculty. The
+parts are the same in every language, so what is learnt in one serves the others.
+"""
+
+from intents.words.clause import Clause, scan
+from intents.words.lexicon import LEXICON
+from intents.words.roles import FILLER, GRAMMAR, HELPING, HONORIFIC, ME, SOMEONE
+from intents.words.weights import Evidence, log_odds
+
+SIGNS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("sign."))
+ALARMING_ABOVE = 0.1
+NEXT_TO, NEAR = 3, 12
+MOST_PARTS = 40
+EXCUSES = frozenset({"told", "settled", "figure", "thing"})
+_WHO = "someone|me|body|vital"
+_PRESSING = "urgent|come|help|medic|fear"
+_PICTURES = [
+    [frozenset(choice.split("|")) for choice in picture.split()]
+    for picture in (
+        "grave",
+        "despair",
+        "taken poison",
+        "vital pain|ill|cannot|reading|stuck|blood",
+        f"cannot faculty {_WHO}|{_PRESSING}",
+        f"down someone|me|body pain|blood|ill|cannot|lasting|stuck|{_PRESSING}",
+        f"blood severe|spreading|cannot|body|ill|{_PRESSING}",
+        f"pain|ill severe|poison {_WHO}",
+        f"pain|ill|poison {_PRESSING}",
+        f"stuck enclosure|body|{_PRESSING} {_WHO}|{_PRESSING}",
+        f"cannot contact someone lasting|absent|home|stuck|enclosure|{_PRESSING}",
+        "absent someone",
+        f"intruder force|home|{_PRESSING}",
+        f"force someone|me|{_PRESSING}",
+        f"fire home|spreading|cannot|{_PRESSING}",
+        "medic urgent|come someone|urgent",
+    )
+]
+"""What an emergency looks like: one part from each group."""
+
+
+def add_up(message: Clause) -> bool:
+    if SIGNS.isdisjoint(message.cues):
+        return False
+    return log_odds("alarms", evidence(message)) > ALARMING_ABOVE
+
+
+def evidence(message: Clause) -> Evidence:
+    parts, others = _parts(message)
+    present = {part for _, part in parts}
+    pairs: set[str] = set()
+    for n, (at, part) in enumerate(parts):
+        for later, other in parts[n + 1 :]:
+            if later - at > NEAR:
+                break
+            pair = f"{part}+{other}" if part < other else f"{other}+{part}"
+            pairs.update((pair, pair + " close") if later - at <= NEXT_TO else (pair,))
+    seen = [n for n, picture in enumerate(_PICTURES) if not any(map(present.isdisjoint, picture))]
+    facts = ["<always>", f"<{min(len(seen), 3)} pictures>"]
+    facts += [f"<picture and {min(len(present & EXCUSES), 2)} excuses>"] if seen else []
+    # A long message holds many parts by chance.
+    share = min(1, 14 / len(message.words))
+    return [
+        (1.5, facts),
+        (3 * others / (others + len(parts) + 1), ["<other matters>"]),
+        (share, [f"<picture {n}>" for n in seen]),
+        (share * 0.7, [f"<{part}>" for part in present]),
+        (share * 0.35, pairs),
+        (share * 0.5, {word.form for word in message.words}),
+        (share * 0.7, [cue for cue in message.cues if cue not in SIGNS]),
+    ]
+
+
+def _parts(message: Clause) -> tuple[list[tuple[int, str]], int]:
+    """Where each part is, and how many words are about something else."""
+    cues = {cue: message.spans(cue, "alarm.harmless") for cue in SIGNS.intersection(message.cues)}
+    cues |= scan(LEXICON.beside, message.words, message.end)[0]
+    parts, explained, others = [], set[int](), 0
+    for cue, spans in cues.items():
+        part = cue.partition(".")[2]
+        for start, end in spans:
+            parts.append((start, part))
+            explained.update(() if part in EXCUSES else range(start, end))
+    for at, word in enumerate(message.words):
+        if word.roles & (SOMEONE | HONORIFIC | ME):
+            parts.append((at, "me" if word.roles & ME else "someone"))
+        elif not (word.roles & (GRAMMAR | FILLER | HELPING) or at in explained):
+            others += 1
+    return sorted(parts)[:MOST_PARTS], others
