@@ -35,7 +35,7 @@ def alarms() -> list[Example]:
     """Everyday chat counts twice, since a false alarm there wakes neighbours."""
     rows = everyday_chat(folder="trouble") + everyday_chat() * 2
     found = (example(text, kind == "alarm") for kind, text in rows)
-    return [each for each in found if not signs.SIGNS.isdisjoint(each[0].cues)]
+    return [each for each in found if signs.are_present(each[0])]
 
 
 def requests(folder: Path) -> list[Example]:

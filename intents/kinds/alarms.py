@@ -23,16 +23,17 @@ from intents.words.roles import (
 
 _TROUBLES = ("alarm.always", "alarm.danger", "alarm.befalls", "alarm.silent", "alarm.symptom")
 _POINTERS = SIGNS | {"alarm.distress"}
-_CUES = frozenset({*_TROUBLES, *SIGNS, "alarm.cry", "alarm.summons"})
+_CUES = frozenset({*_TROUBLES, "alarm.cry", "alarm.summons"})
 _NO_SUBJECT = GRAMMAR | ADVERB | FILLER | CLOSING_VERB
 NEARBY = 8
 
 
 def alarm(clause: Clause) -> Reading | None:
-    if _CUES.isdisjoint(clause.cues):
-        return None
-    troubles = _troubles(clause)
-    if not (troubles or _is_a_cry(clause) or _is_a_summons(clause) or add_up(clause)):
+    troubles, is_plain = [], False
+    if not _CUES.isdisjoint(clause.cues):
+        troubles = _troubles(clause)
+        is_plain = bool(troubles) or _is_a_cry(clause) or _is_a_summons(clause)
+    if not (is_plain or (add_up(clause) and not _is_called_off(clause))):
         return None
     if not troubles:
         signs = [spans[0][0] for cue, spans in clause.cues.items() if cue in _POINTERS]
@@ -44,6 +45,15 @@ def alarm(clause: Clause) -> Reading | None:
         when=clause.time(past=True)[0],
         person=next((who for who in troubles if who), None),
         place=place_of(clause),
+    )
+
+
+def _is_called_off(clause: Clause) -> bool:
+    """Every trouble that it names is denied, only supposed, or over."""
+    named = [span for cue in _TROUBLES if cue != "alarm.symptom" for span in clause.spans(cue)]
+    return bool(named) and all(
+        _is_denied(clause, start, end) or _is_over(clause, start, _stretch(clause, start, end))
+        for start, end in named
     )
 
 

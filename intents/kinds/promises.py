@@ -83,7 +83,9 @@ def _verb_first(clause: Clause) -> Reading | None:
             confidence = _confidence(clause, cue, start, verb)
             if confidence and _is_conditional(clause):
                 is_errand = cue == "promise.opens" and "talk.if_able" not in clause.cues
-                is_firm = clause.words[verb].roles & CHORE or clause.has("promise.undertaking", verb)
+                is_firm = clause.words[verb].roles & CHORE or clause.has(
+                    "promise.undertaking", verb
+                )
                 confidence = ASK_FIRST if is_errand and is_firm else 0
             if confidence and _is_meant(clause, start):
                 last, end = addressed_last(clause)

@@ -6,14 +6,17 @@ parts are the same in every language, so what is learnt in one serves the others
 
 from intents.words.clause import Clause, scan
 from intents.words.lexicon import LEXICON
-from intents.words.roles import FILLER, GRAMMAR, HELPING, HONORIFIC, ME, SOMEONE
+from intents.words.roles import FILLER, GRAMMAR, HELPING, HONORIFIC, ME, NEGATION, SOMEONE
 from intents.words.weights import Evidence, log_odds
 
 SIGNS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("sign."))
+_TELLING = SIGNS - {"sign.body", "sign.faculty", "sign.contact"}
 ALARMING_ABOVE = 0.1
 NEXT_TO, NEAR = 3, 12
 MOST_PARTS = 40
-EXCUSES = frozenset({"told", "settled", "figure", "thing"})
+LOW_READINGS = frozenset(map(str, range(30, 90)))
+"""As in "his oxygen is 82". It counts only beside such a word."""
+_EXCUSES = frozenset({"told", "settled", "figure", "thing"})
 _WHO = "someone|me|body|vital"
 _PRESSING = "urgent|come|help|medic|fear"
 _PICTURES = [
@@ -21,6 +24,7 @@ _PICTURES = [
     for picture in (
         "grave",
         "despair",
+        "down someone",
         "taken poison",
         "vital pain|ill|cannot|reading|stuck|blood",
         f"cannot faculty {_WHO}|{_PRESSING}",
@@ -40,10 +44,13 @@ _PICTURES = [
 """What an emergency looks like: one part from each group."""
 
 
+def are_present(message: Clause) -> bool:
+    """Talk of hands, walks and doorbells is no sign until something is denied of them."""
+    return not (SIGNS if message.roles & NEGATION else _TELLING).isdisjoint(message.cues)
+
+
 def add_up(message: Clause) -> bool:
-    if SIGNS.isdisjoint(message.cues):
-        return False
-    return log_odds("alarms", evidence(message)) > ALARMING_ABOVE
+    return are_present(message) and log_odds("alarms", evidence(message)) > ALARMING_ABOVE
 
 
 def evidence(message: Clause) -> Evidence:
@@ -58,7 +65,7 @@ def evidence(message: Clause) -> Evidence:
             pairs.update((pair, pair + " close") if later - at <= NEXT_TO else (pair,))
     seen = [n for n, picture in enumerate(_PICTURES) if not any(map(present.isdisjoint, picture))]
     facts = ["<always>", f"<{min(len(seen), 3)} pictures>"]
-    facts += [f"<picture and {min(len(present & EXCUSES), 2)} excuses>"] if seen else []
+    facts += [f"<picture and {min(len(present & _EXCUSES), 2)} excuses>"] if seen else []
     # A long message holds many parts by chance.
     share = min(1, 14 / len(message.words))
     return [
@@ -81,10 +88,12 @@ def _parts(message: Clause) -> tuple[list[tuple[int, str]], int]:
         part = cue.partition(".")[2]
         for start, end in spans:
             parts.append((start, part))
-            explained.update(() if part in EXCUSES else range(start, end))
+            explained.update(() if part in _EXCUSES else range(start, end))
     for at, word in enumerate(message.words):
         if word.roles & (SOMEONE | HONORIFIC | ME):
             parts.append((at, "me" if word.roles & ME else "someone"))
+        elif word.form in LOW_READINGS:
+            parts.append((at, "reading"))
         elif not (word.roles & (GRAMMAR | FILLER | HELPING) or at in explained):
             others += 1
     return sorted(parts)[:MOST_PARTS], others

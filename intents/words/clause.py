@@ -184,10 +184,9 @@ class Clause:
         pieces, previous = self._pieces, -2
         for at in chosen:
             gap = pieces[2 * at]
-            if at != previous + 1 and gap != " ":
-                gap = " " + gap.rpartition(" ")[2] if " " in gap or not at else " "
-            if at != previous + 1 and parts:
-                parts.append(self._clinging_after(previous))
+            if at != previous + 1:
+                after = self._clinging_after(previous) if parts else ""
+                gap = f"{after} {gap.rpartition(' ')[2] if ' ' in gap or not at else ''}"
             parts += gap, pieces[2 * at + 1]
             previous = at
         if not parts:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.intents.everyday import everyday_chat
 from tests.intents.reading import reading, readings
 
 
@@ -74,3 +75,10 @@ def test_nothing_else_in_the_message_hides_a_call_for_help(text):
 )
 def test_what_only_sounds_like_one(text):
     assert reading(text).kind != "alarm"
+
+
+@pytest.mark.parametrize(("name", "least", "most"), [("calls", 0.98, 1), ("harmless", 0, 0.03)])
+def test_the_weights_still_fit_the_cues(name, least, most):
+    """If this fails after a change to the cues, run `python -m benchmarks.train_reader`."""
+    raised = [readings(text)[0].kind == "alarm" for _, text in everyday_chat(name, "trouble")]
+    assert least <= sum(raised) / len(raised) <= most
