@@ -23,6 +23,12 @@ class FolderVault:
                 Path(partial.name).replace(folder / sha256)
             finally:
                 Path(partial.name).unlink(missing_ok=True)
+        if os.name == "posix":  # the ledger is about to say that it is here, power cut or not
+            listing = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(listing)
+            finally:
+                os.close(listing)
 
     def get(self, shelf: str, sha256: str) -> bytes | None:
         with suppress(FileNotFoundError):

@@ -14,12 +14,11 @@ class Utterance(Struct):
     speaker: str = ""
 
 
-class Spoken(Struct):
+class _Event(Struct):
     utterance: Utterance
-    conversation_uuid: str = ""
 
 
-async def listen(url: str) -> AsyncIterator[bool | Spoken]:
+async def listen(url: str) -> AsyncIterator[bool | Utterance]:
     """True once connected, and then each utterance. What is said between connections is lost."""
     async with (
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(None, 30, 900)) as http,
@@ -34,4 +33,4 @@ async def listen(url: str) -> AsyncIterator[bool | Spoken]:
         async for line in response.content:
             if line.startswith(b"data:"):
                 with suppress(msgspec.MsgspecError):
-                    yield msgspec.json.decode(line.removeprefix(b"data:"), type=Spoken)
+                    yield msgspec.json.decode(line.removeprefix(b"data:"), type=_Event).utterance

@@ -125,4 +125,4 @@ def _fresh(at: datetime, now: datetime) -> datetime:
         raise InputError(
             f"The signal's time must be within the last hour; it is now {now.isoformat()}."
         )
-    return min(at.astimezone(UTC), now)
+    return at.astimezone(UTC)

@@ -34,7 +34,7 @@ class Evidence(Job):
         match heard.reading.command:
             case "proof":
                 return proofs.name_proof(heard, files)
-            case "sensors" | "unpair":
+            case "sensors" | "unpair" if heard.group is None:
                 return _list_or_remove(heard, files)
         return None
 

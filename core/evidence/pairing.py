@@ -30,10 +30,11 @@ def decide(sensor: Sensor, input: Input, scene: Scene) -> Outcome:
             text = phrase("sensor.pair", name=name, use=Phrase(f"sensor.use.{sensor.use}"))
             return Outcome(replace(sensor, wake_at=until), Ask(owner, "pair", text, PAIR, until))
         case Answer(_, "pair", "yes"):
+            hint = phrase(f"sensor.hint.{sensor.use}", name=name)
             return Outcome(
                 replace(sensor, state=State.OPEN, wake_at=None),
                 Record("sensor.paired", {"name": name, "use": sensor.use, "from": sensor.provider}),
-                Tell(owner, phrase("sensor.paired", name=name)),
+                Tell(owner, phrase("sensor.paired", name=name, hint=hint)),
             )
         case Answer(_, "pair") | Unpair() | Left() if sensor.state is not State.CANCELLED:
             told = Tell(owner, phrase("sensor.status.removed", name=name))
@@ -49,8 +50,10 @@ def _while_paired(sensor: Sensor, input: Input, scene: Scene) -> Outcome:
             return Outcome(replace(sensor, offline=True, wake_at=scene.now + BRIEF_OUTAGE))
         case Signal(event, at) if event is not Event.OFFLINE:
             last_on = max(at, sensor.last_on or at) if event is Event.ON else sensor.last_on
+            last_parcel = at if event is Event.PARCEL else sensor.last_parcel
+            heard = replace(sensor, last_on=last_on, last_parcel=last_parcel)
             return Outcome(
-                replace(sensor, offline=False, wake_at=None, last_on=last_on),
+                replace(heard, offline=False, wake_at=None),
                 Record(SIGNALLED, {"sensor": sensor, "signal": input}, kept=False),
             )
         case Tick():

@@ -21,10 +21,12 @@ from core.promises.schedule import on_day
 from core.readings import Assumption
 
 
-def name_proof(heard: Heard, files: Files) -> Sequence[Effect]:
+def name_proof(heard: Heard, files: Files) -> Sequence[Effect] | None:
     me, sensors = heard.person.id, at_home(heard.person, Use.PROOF, files)
     sensor_id = named_in(heard.reading.title, sensors)
     if sensor_id is None:
+        if heard.group:  # "use the gas bill as proof" is advice to a neighbour
+            return None
         names = [sensor.name for sensor in sensors.values()]
         return [Tell(me, phrase("sensor.which", names=names) if names else Phrase("sensor.none"))]
     promises = open_promises(heard, files)

@@ -74,6 +74,7 @@ class Sensor(Case, frozen=True, kw_only=True):
     wake_at: datetime | None = None
     watches: tuple[Watch, ...] = ()
     last_on: datetime | None = None
+    last_parcel: datetime | None = None
     offline: bool = False
 
     def standing(self) -> Standing:

@@ -7,7 +7,7 @@ from core.effects import Effect, Outcome, Record, Send, Start, Tell
 from core.evidence.sensor import SIGNALLED, Sensor, Use, at_home
 from core.evidence.signals import Event, Signal
 from core.jobs import Files, Heard, Job, Scene, cases_tagged
-from core.messages import Phrase
+from core.messages import Phrase, phrase
 from core.parcels import porch
 from core.parcels.parcel import Claimed, Look, Parcel, Sighted, Stage, camera_tag
 from core.promises.matching import match
@@ -37,14 +37,7 @@ class Parcels(Job):
         cameras = at_home(heard.person, Use.PORCH, files)
         if not cameras:
             return [Tell(heard.person.id, Phrase("parcel.no_camera"))] if asked else None
-        me = heard.person.id
-        for camera in cameras:
-            for id, parcel in _watched_by(camera, files).items():
-                if parcel.stage is Stage.ON_PORCH and not parcel.claimed and parcel.owner == me:
-                    return [Send(id, Claimed(words.text))]
-        id = ids.keyed_id("parcel", heard.turn.key)
-        parcel = Parcel(owner=me, cameras=tuple(cameras), wake_at=files.now)
-        return [Start(parcel, id), Send(id, Claimed(words.text))]
+        return _claim(heard, words.text, cameras, files)
 
     def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
         camera, sensor, signal = event.case_id, event.facts["sensor"], event.facts["signal"]
@@ -53,6 +46,20 @@ class Parcels(Job):
         if signal.event is Event.ON and signal.footage:
             return [Look(neighbourhood=files.neighbourhood.id, camera=camera, signal=signal)]
         return _follow(camera, sensor, signal, files)
+
+
+def _claim(heard: Heard, words: str, cameras: dict[str, Sensor], files: Files) -> Sequence[Effect]:
+    me = heard.person.id
+    for camera, sensor in cameras.items():
+        for id, parcel in _watched_by(camera, files).items():
+            if parcel.seen and not parcel.claimed and parcel.owner == me:
+                return [Send(id, Claimed(words))]
+        # It may be indoors already, or be followed for someone else at home.
+        if sensor.last_parcel and files.now - sensor.last_parcel < porch.CAMERA_PATIENCE:
+            return [Tell(me, phrase("parcel.agrees", at=sensor.last_parcel))]
+    id = ids.keyed_id("parcel", heard.turn.key)
+    parcel = Parcel(owner=me, cameras=tuple(cameras), wake_at=files.now)
+    return [Start(parcel, id), Send(id, Claimed(words))]
 
 
 def _follow(camera: str, sensor: Sensor, signal: Signal, files: Files) -> Sequence[Effect]:

@@ -10,17 +10,14 @@ from fastapi.responses import JSONResponse
 from msgspec.structs import replace
 
 from adapters.sensors import webhooks
-from adapters.sensors.bee import Spoken
 from adapters.sensors.webhooks import Report, is_same, signature_of
 from core import ids
 from core.cases import State
 from core.effects import Notice, Send
 from core.errors import InputError
-from core.evidence.overheard import worth_hearing
+from core.evidence.overheard import overheard
 from core.evidence.sensor import Provider, Sensor, address_tag, provider_tag
 from core.evidence.signals import Event, Signal
-from core.jobs import circumstances_of
-from core.turns import Turn, Words
 from doorstep.channels.connection import Wiring
 from doorstep.sensor_list import tagged
 from doorstep.sensor_settings import SensorSettings
@@ -36,8 +33,9 @@ class Signals:
 
     async def report(self, provider: Provider, address: str, report: Report) -> bool:
         """False if no such sensor is paired."""
+        signal = replace(report.signal, at=min(report.signal.at, self.clock()))  # a fast clock
         notices = [
-            Notice(f"signal:{ids.keyed_id(id, report.id)}", home, [Send(id, report.signal)])
+            Notice(f"signal:{ids.keyed_id(id, report.id)}", home, [Send(id, signal)])
             for home, id, _ in await self._paired(address_tag(provider, address))
         ]
         return bool(await self._submit(notices))
@@ -52,21 +50,12 @@ class Signals:
             ]
         )
 
-    async def overhear(self, spoken: Spoken) -> None:
+    async def overhear(self, speaker: str, text: str) -> None:
         """A Bee's address is the speaker label of its wearer, so other voices find no sensor."""
-        said = spoken.utterance
-        for home, id, sensor in await self._paired(address_tag(Provider.BEE, said.speaker)):
+        for home, id, sensor in await self._paired(address_tag(Provider.BEE, speaker)):
             here = await self._store.run(partial(self._store.neighbourhood, home))
-            wearer = here.people[sensor.owner]
-            for route in wearer.routes()[:1]:
-                now = self.clock()
-                key = ids.keyed_id(id, spoken.conversation_uuid, said.text, f"{now:%F %H}")
-                turn = Turn(
-                    key=f"bee:{key}", sender=route, at=now, body=Words(""), speaker=wearer.id
-                )
-                circumstances = circumstances_of(turn, here, wearer)
-                if readings := worth_hearing(read(said.text, circumstances)):
-                    await self._submit([replace(turn, body=Words(said.text, readings))])
+            if turn := overheard(id, text, here.people[sensor.owner], here, read, self.clock()):
+                await self._submit([turn])
 
     async def _paired(self, tag: str) -> list[tuple[str, str, Sensor]]:
         found = await self._store.run(lambda: tagged(self._store, tag))

@@ -51,7 +51,7 @@ async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
             if isinstance(news, bool):
                 await signals.connected(Provider.BEE, news)
             else:
-                await signals.overhear(news)
+                await signals.overhear(news.speaker, news.text)
 
     async def listen_to_all() -> None:
         streams = ((Provider.FRIGATE, frigate), (Provider.BEE, bee))

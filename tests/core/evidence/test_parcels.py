@@ -61,6 +61,14 @@ def test_a_claim_after_the_sighting_is_the_same_parcel(street, camera):
     assert len(outcome(street)) == 1
 
 
+def test_a_claim_that_comes_once_it_is_indoors_raises_no_doubt(street, camera):
+    camera.senses("parcel")
+    street.asha.receives("saw a parcel").tap("yes").receives()
+    street.at("15:10")
+    street.vikram.says("my parcel was delivered").receives("saw a parcel", "3:00 pm")
+    street.at("18:00")
+
+
 def test_my_own_promise_to_deliver_a_parcel_is_no_claim(street, camera):
     street.asha.says("I'll deliver the parcel tomorrow").receives("Noted")
     street.asha.says("delivered the parcel").receives("Done")

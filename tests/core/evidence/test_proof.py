@@ -169,6 +169,12 @@ def test_its_owner_can_remove_it_and_it_goes_when_she_does(street, box):
     assert len(ledger(street, "sensor.removed")) == 2
 
 
+def test_talk_of_proof_in_the_group_gets_no_reply(street, box):
+    street.asha.says_in_group("use the gas bill as proof")
+    street.ravi.says_in_group("the proof is in the pudding")
+    street.is_quiet()
+
+
 def test_it_works_in_hindi(street, box):
     name_it(street.asha, "main 4 baje dawai le lungi", "pill box को सबूत मानो")
     street.asha.says("मेरे सेंसर").receives("pill box")
