@@ -1,1 +1,1 @@
-"""Signing in to the desk from a chat."""
+"""The desk's share of the core: asking for a link in a chat, and searching the ledger."""

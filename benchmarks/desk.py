@@ -1,0 +1,150 @@
+"""How long each page of the desk takes, with many cases stored: python -m benchmarks.desk
+
+The engine itself lives through four weeks of a large neighbourhood. Its promises are then copied,
+with their tags and ledger entries, until there are enough cases. Most of them are live.
+"""
+
+import argparse
+import asyncio
+import os
+import statistics
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import httpx
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from adapters.store import tables as t
+from bots.web.desk.passes import Holder
+from bots.web.desk.routes import ROUTES
+from core.effects import Save
+from core.people import Role, RosterRow
+from core.turns import Tap
+from doorstep import server
+from doorstep.desk_links import USUAL_ADDRESS, sign_in_link
+from doorstep.install import Install
+from doorstep.rehearsal.stage import Stage
+from doorstep.settings import Settings
+
+TARGET_MS = 100
+ELDERS, VOLUNTEERS, RESIDENTS, DAYS = 30, 12, 257, 28
+FAULTS = ("No water in", "Power cut in", "The lift is not working in")
+
+
+async def live_through(stage):
+    rows = [RosterRow(name="Secretary", roles=(Role.SECRETARY, Role.COMMITTEE))]
+    rows += (RosterRow(name=f"Volunteer{n}", roles=(Role.VOLUNTEER,)) for n in range(VOLUNTEERS))
+    rows += (RosterRow(name=f"Elder{n}", checkin="message") for n in range(ELDERS))
+    rows += (
+        RosterRow(name=f"Resident{n}", home=f"{'ABCDEF'[n % 6]}-{101 + n}")
+        for n in range(RESIDENTS)
+    )
+
+    async def press(shown, *choices):
+        here = stage.neighbourhood
+        buttons = [(m.to, b.data) for m in shown for b in m.buttons if b.choice in choices]
+        await stage.intake.submit([stage.turn(here.name_of(to), Tap(data)) for to, data in buttons])
+
+    await press(await stage.admit(rows), "yes")
+    await stage.apply([Save(replace(*stage.neighbourhood.groups.values(), open=True))])
+    first_check_in = stage.now + timedelta(hours=2, minutes=5)
+    for day in range(DAYS):
+        await press(await stage.move_to(first_check_in + timedelta(days=day)), "fine")
+    for n in range(RESIDENTS):
+        name, block = f"Resident{n}", "ABCDEF"[n % 6]
+        await stage.say(name, "I'll pay the water bill on Friday", in_group=n % 50 == 0)
+        if n % 2:
+            await stage.say(name, "paid the water bill")
+        if n < 36:
+            await stage.say(name, f"{FAULTS[n // 6 % 3]} Tower {block}", in_group=True)
+
+
+def multiply(store, wanted):
+    with store.begin() as db:
+        promises = db.execute(sa.select(t.cases).where(t.cases.c.kind == "promise")).all()
+        ids = [row.id for row in promises]
+        tags = db.execute(sa.select(t.case_tags).where(t.case_tags.c.case_id.in_(ids))).all()
+        entries = db.execute(sa.select(t.ledger).where(t.ledger.c.case_id.in_(ids))).all()
+        seq = db.scalar(sa.select(t.neighbourhoods.c.ledger_seq))
+        have = db.scalar(sa.select(sa.func.count()).select_from(t.cases))
+        for copy in range(-((have - wanted) // len(promises))):
+            mark = f"{copy:04x}"
+            db.execute(t.cases.insert(), [r._asdict() | {"id": r.id + mark} for r in promises])
+            db.execute(
+                t.case_tags.insert(), [r._asdict() | {"case_id": r.case_id + mark} for r in tags]
+            )
+            db.execute(
+                t.ledger.insert(),
+                [
+                    r._asdict() | {"case_id": r.case_id + mark, "seq": (seq := seq + 1)}
+                    for r in entries
+                ],
+            )
+        db.execute(t.neighbourhoods.update().values(ledger_seq=seq))
+        return Counter(db.scalars(sa.select(t.cases.c.kind))), seq
+
+
+async def measure(cases, repeats):
+    settings = Settings.load()
+    with closing(
+        Stage("Asia/Kolkata", datetime(2027, 3, 1, 1, 30, tzinfo=UTC), database=settings.database())
+    ) as stage:
+        await live_through(stage)
+        here, now = stage.neighbourhood, stage.now
+        repair = next(case["id"] for case in stage.cases() if case["kind"] == "repair")
+        kinds, entries = multiply(stage.install.store, cases)
+    print(f"{kinds.total():,} cases {dict(kinds.most_common(3))}, {entries:,} ledger entries")
+
+    paths = [route.path for route in ROUTES if route.menu]
+    paths += (
+        f"/desk/cases/{repair}",
+        "/desk/ledger?q=elder7+heard",
+        "/desk/ledger?before=8000",
+        "/desk/ledger?before=8000&q=elder7+nothing",
+    )
+    pages = [
+        *(("Secretary", path) for path in paths),
+        ("Resident0", "/desk"),
+        ("Resident0", "/desk/introductions"),
+        ("Volunteer0", "/desk"),
+    ]
+    print(f"{'ms':56}{'first':>7}{'median':>8}{'worst':>7}{'CPU':>6}")
+    medians = []
+    with closing(Install(settings.database(), lambda: now)) as install:
+        async with (
+            server.running(install, settings) as app,
+            httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=USUAL_ADDRESS) as http,
+        ):
+            for name, path in pages:
+                link = await sign_in_link(install, Holder(here.id, here.named(name)[0].id))
+                await http.post(link, headers={"Origin": USUAL_ADDRESS})
+                (first, _), *rest = [await timed(http, path) for _ in range(repeats + 1)]
+                walls, cpus = zip(*rest, strict=True)
+                medians.append(statistics.median(walls))
+                figures = (
+                    f"{first:7.0f}{medians[-1]:8.0f}{max(walls):7.0f}{statistics.median(cpus):6.0f}"
+                )
+                print(f"{name:11}{path:45}{figures}")
+    print(f"Slowest median: {max(medians):.0f} ms. Target: under {TARGET_MS} ms.")
+
+
+async def timed(http, path):
+    wall, cpu = time.perf_counter(), time.process_time()
+    assert (await http.get(path)).status_code == 200, path
+    return (time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=9)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        for name in [name for name in os.environ if name.startswith("DOORSTEP_")]:
+            del os.environ[name]
+        os.environ["DOORSTEP_HOME"] = home
+        asyncio.run(measure(arguments.cases, arguments.repeats))

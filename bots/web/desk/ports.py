@@ -1,0 +1,107 @@
+"""What the desk needs from the rest of the program."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import Protocol
+
+from msgspec import Struct
+
+from bots.web.desk.passes import Holder, Passes
+from core.cases import CaseFile
+from core.desk.search import Search
+from core.effects import Effect
+from core.ledger import Entry
+from core.messages import Attachment, Audience, Document, Message
+from core.neighbourhoods import Neighbourhood, Policy
+from core.ports import Clock, Submit
+
+
+class Records(Protocol):
+    async def neighbourhoods(self) -> list[Neighbourhood]: ...
+
+    async def neighbourhood(self, id: str) -> Neighbourhood: ...
+
+    async def progress(self, here: str) -> tuple[int, int]:
+        """How many commits and ledger entries it has had."""
+
+    async def files(self, here: str, ids: Collection[str]) -> list[CaseFile]: ...
+
+    async def tagged(
+        self, here: str, tag: str, most: int, asking: str | None = None
+    ) -> list[CaseFile]:
+        """`asking` keeps those with an open question for that person."""
+
+    async def live(self, here: str, kind: str, most: int) -> list[CaseFile]:
+        """Soonest timer first. This and `opened_since` find no promises."""
+
+    async def opened_since(
+        self, here: str, kind: str, since: datetime, most: int
+    ) -> list[CaseFile]:
+        """Newest first."""
+
+    async def history(self, case_id: str) -> list[Entry]: ...
+
+    async def messages(self, case_id: str, to: str = "") -> list[tuple[datetime, Message]]: ...
+
+    async def search(self, here: str, search: Search, among: range, most: int) -> list[Entry]:
+        """Newest first, among entries with these numbers."""
+
+
+class Preview(Struct, frozen=True):
+    """What importing a sheet would do."""
+
+    changes: list[str]
+    notes: list[str]
+    effects: list[Effect]
+
+
+class Setting(Struct, frozen=True):
+    name: str
+    text: str
+    choices: Sequence[str] = ()
+    is_list: bool = False
+
+
+Finding = tuple[str, str, str]
+"""A level (ok, warning or problem), what was found, and how to mend it."""
+
+
+class Health(Struct, frozen=True):
+    findings: Sequence[Finding]
+    mode: Sequence[Finding]
+    channels: Sequence[str]
+    spent_today: Decimal
+    can_check_channels: bool
+
+
+class Office(Protocol):
+    """The secretary's work that the command line also does. Bad input raises InputError."""
+
+    def preview(self, here: Neighbourhood, sheet: bytes, remove_missing: bool) -> Preview: ...
+
+    def preview_person(self, here: Neighbourhood, cells: dict[str, str]) -> Preview: ...
+
+    async def links_for(self, codes: Sequence[str]) -> list[dict[str, str]]: ...
+
+    def settings(self, here: Neighbourhood) -> list[Setting]: ...
+
+    def change(self, here: Neighbourhood, typed: dict[str, str]) -> list[Policy]: ...
+
+    async def health(self, here: Neighbourhood, check_channels: bool) -> Health: ...
+
+    async def work_order(self, attachment: Attachment, audience: Audience) -> Document: ...
+
+    def needs_token(self) -> bool: ...
+
+    async def set_up(self, place: str, zone: str, language: str, name: str, token: str) -> Holder:
+        """Make the first neighbourhood and its secretary, and connect the bot."""
+
+
+class Desk(Struct, frozen=True):
+    records: Records
+    office: Office
+    passes: Passes
+    submit: Submit
+    clock: Clock
+    public_url: str | None

@@ -1,0 +1,151 @@
+"""The secretary's work at the desk, done by the same code as on the command line."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec.inspect
+
+from adapters.roster.entries import HEADINGS
+from adapters.sheets.table import Row, read_table, tidy
+from adapters.store.notes import SqlNotes
+from bots.meter import spent_today
+from bots.phrases.book import languages
+from bots.web.desk.passes import Holder
+from bots.web.desk.ports import Health, Preview, Setting
+from bots.web.desk.sight import SECRETARIES
+from core.errors import InputError
+from core.messages import Attachment, Audience, Document
+from core.neighbourhoods import General, Neighbourhood, Policy
+from doorstep import doctor, documents, first_run, roster_preview, second_reading
+from doorstep.channels.connection import Wiring
+from doorstep.channels.telegram import TelegramSettings
+from doorstep.findings import Finding
+from doorstep.invitations import links_for
+from doorstep.policies import Policies
+from doorstep.roster_rows import plan_import
+
+KEPT_BY_COMMANDS = ("peers.", "deliveries.map", "deliveries.router")
+"""They reach this computer's files, accounts or other installs, so they are not for a browser."""
+
+
+class DeskOffice:
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
+        self._install = wiring.install
+
+    def preview(self, here: Neighbourhood, sheet: bytes, remove_missing: bool) -> Preview:
+        table = read_table(sheet, HEADINGS)
+        plan = plan_import(table.rows, here, self._install.clock(), remove_missing)
+        if not plan.people:
+            raise InputError("The sheet has headings, and nobody under them.")
+        if not plan.revision.after.with_role(*SECRETARIES):
+            raise InputError(
+                "This would leave no secretary, and nobody could use these pages. "
+                "Put yourself in the sheet, with secretary under Roles."
+            )
+        notes = [note.partition(" To remove them")[0] for note in roster_preview.notes(plan)]
+        notes += [f"Columns not used: {', '.join(table.unused)}."] if table.unused else []
+        return Preview(list(roster_preview.changes(plan.revision)), notes, plan.revision.effects())
+
+    def preview_person(self, here: Neighbourhood, cells: dict[str, str]) -> Preview:
+        row = Row(1, {column: tidy(text) for column, text in cells.items()})
+        plan = plan_import([row], here, self._install.clock(), called="Person")
+        if not plan.revision.added:
+            raise InputError(
+                f"{cells['name']} is on the roster already. Import a sheet to change it."
+            )
+        return Preview([], [], plan.revision.effects())
+
+    async def links_for(self, codes: Sequence[str]) -> list[dict[str, str]]:
+        try:
+            return await links_for(codes)
+        except (InputError, OSError):
+            return [{} for _ in codes]  # the codes work without
+
+    def settings(self, here: Neighbourhood) -> list[Setting]:
+        kinds = {kind.section: kind for job in self._install.jobs for kind in job.policies}
+        kinds[General.section] = General
+        return [
+            Setting(name, _as_text(value), _choices(kinds, name), isinstance(value, list | tuple))
+            for name, value in Policies(here, self._install.jobs).values().items()
+            if not name.startswith(KEPT_BY_COMMANDS)
+        ]
+
+    def change(self, here: Neighbourhood, typed: dict[str, str]) -> list[Policy]:
+        lists = {setting.name for setting in self.settings(here) if setting.is_list}
+        draft = Neighbourhood(here.id, here.name, here.zone.key, here.settings)
+        changed: dict[str, Policy] = {}
+        # One value may be right only once another has changed, so those refused are tried again.
+        while typed:
+            refused: dict[str, InputError] = {}
+            for name, text in typed.items():
+                if name in lists:
+                    text = json.dumps([*filter(None, map(str.strip, text.splitlines()))])
+                try:
+                    policy = Policies(draft, self._install.jobs).changed(name, text)
+                except InputError as error:
+                    refused[name] = error
+                else:
+                    draft.adopt(policy)
+                    changed[policy.section] = policy
+            if len(refused) == len(typed):
+                raise next(iter(refused.values()))
+            typed = {name: typed[name] for name in refused}
+        return list(changed.values())
+
+    async def health(self, here: Neighbourhood, check_channels: bool) -> Health:
+        install, connections = self._install, self._wiring.connections
+        problems = self._wiring.scheduler.problems()
+        problems += [problem for each in connections for problem in each.problems()]
+        channels = [channel.name for each in connections for channel in each.channels]
+        problems += [] if channels else ["no channel is set up, so nobody can be reached"]
+        findings = [Finding("problem", each[:1].upper() + each[1:]) for each in problems]
+        findings = findings or [Finding("ok", "Messages and timers are running")]
+        # The full check names every neighbourhood's groups, and none may see another's.
+        alone = len(await install.store.run(install.store.neighbourhood_names)) == 1
+        if check_channels and alone:
+            findings += await doctor.examine()
+        else:
+            findings += [*doctor.disk(), *doctor.roster(here)]
+        spent = await spent_today(SqlNotes(install.store, install.clock), here, install.clock())
+        return Health(findings, second_reading.findings(), channels, spent, alone)
+
+    async def work_order(self, attachment: Attachment, audience: Audience) -> Document:
+        return await asyncio.to_thread(documents.work_order, attachment.data, audience)
+
+    def needs_token(self) -> bool:
+        return TelegramSettings.load().token is None
+
+    async def set_up(self, place: str, zone: str, language: str, name: str, token: str) -> Holder:
+        token = token if self.needs_token() else ""
+        return Holder(*await first_run.set_up(self._wiring, place, zone, language, name, token))
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case list() | tuple():
+            return "\n".join(map(str, value))
+        case dict():
+            return json.dumps(value, ensure_ascii=False)
+        case str() if value.count(":") == 2:
+            return value.removesuffix(":00")
+    return "" if value is None else str(value)
+
+
+def _choices(kinds: dict[str, type[Policy]], name: str) -> Sequence[str]:
+    section, *path = name.split(".")
+    kind: Any = msgspec.inspect.type_info(kinds[section])
+    for key in path:
+        kind = next((f.type for f in getattr(kind, "fields", ()) if f.name == key), None)
+    match kind:
+        case msgspec.inspect.LiteralType(values):
+            return [str(value) for value in values]
+        case msgspec.inspect.EnumType(cls):
+            return [str(member.value) for member in cls]
+        case msgspec.inspect.BoolType():
+            return ("yes", "no")
+    return languages() if name == "general.language" else ()
