@@ -39,8 +39,10 @@ def responders(here: Neighbourhood, elder: Person, declined: Iterable[str] = ())
     """Those whom the roster names or, if that leaves nobody, the nearest volunteers."""
     unwilling = set(declined)
     named = [id for id in _named(here, elder.responders, elder) if id not in unwilling]
+    if named:
+        return named
     volunteers = [id for id in in_role(here, elder, Role.VOLUNTEER) if id not in unwilling]
-    return named or _nearest(here, elder, volunteers)[:NEAREST]
+    return _nearest(here, elder, volunteers)[:NEAREST]
 
 
 def reserves(here: Neighbourhood, elder: Person, besides: Iterable[str]) -> list[str]:

@@ -149,6 +149,13 @@ class CheckIn(Case, frozen=True, kw_only=True):
         return self.round
 
     def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
+        status = self._status(neighbourhood)
+        if self.state is State.OPEN:
+            return status
+        # The old button that they pressed may have been the one for help.
+        return phrase("checkin.status.help_is_a_word_away", status=status)
+
+    def _status(self, neighbourhood: Neighbourhood) -> Phrase:
         who = carers.with_home(neighbourhood, self.elder)
         if self.state is State.DONE:
             by_self = self.settled_by == self.elder

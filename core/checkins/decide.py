@@ -96,9 +96,9 @@ def _on_a_visit(checkin: CheckIn, input: Input, scene: Scene) -> Step | None:
             return _thank(checkin, person, "checkin.passed_on").then(visits.handed_on, scene)
         case Answer(person, "assignment", "swap"):
             thanked = _thank(checkin, person, "checkin.visit.swapped")
-            return thanked.then(visits.handed_on, scene, swap=True)
+            return thanked.then(visits.handed_on, scene, made_up_later=True)
         case Undelivered(person, "assignment") if person == visit.volunteer and not visit.accepted:
-            return visits.handed_on(checkin, scene)
+            return visits.handed_on(checkin, scene, made_up_later=True)
         case Left(person) if person == visit.volunteer:
             return alarms.refused(checkin, person, scene).then(visits.handed_on, scene)
         case Answer(person, "report", choice):

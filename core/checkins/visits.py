@@ -48,12 +48,12 @@ def accepted(checkin: CheckIn, scene: Scene) -> Step:
     return Outcome(checkin, _ask_volunteer(checkin, "checkin.visit.accepted", scene))
 
 
-def handed_on(checkin: CheckIn, scene: Scene, swap: bool = False) -> Step:
+def handed_on(checkin: CheckIn, scene: Scene, made_up_later: bool = False) -> Step:
     visit = checkin.visiting
     assert visit.volunteer is not None
     passed_over = (*visit.passed_over, visit.volunteer)
     checkin = checkin.with_visit(volunteer=None, remind_at=None, passed_over=passed_over)
-    return _find_someone(checkin, scene, visit.volunteer if swap else None)
+    return _find_someone(checkin, scene, visit.volunteer if made_up_later else None)
 
 
 def remind(checkin: CheckIn, scene: Scene) -> Step:
@@ -103,10 +103,10 @@ def pass_on_need(checkin: CheckIn, person: str, scene: Scene) -> list[Tell]:
     ]
 
 
-def _find_someone(checkin: CheckIn, scene: Scene, swapping: str | None = None) -> Step:
+def _find_someone(checkin: CheckIn, scene: Scene, owed_by: str | None = None) -> Step:
     besides = (checkin.elder, *checkin.visiting.passed_over)
     return Outcome(
-        checkin, *to_the_rota(FindVolunteer(scene.case_id, checkin.day, besides, swapping), scene)
+        checkin, *to_the_rota(FindVolunteer(scene.case_id, checkin.day, besides, owed_by), scene)
     )
 
 
