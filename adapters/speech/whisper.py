@@ -4,11 +4,11 @@ So its memory is given back afterwards, and a recording that crashes or hangs a 
 alarm down with it.
 """
 
-import asyncio
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+
+from adapters.processes import run_apart
 
 PATIENCE_SECONDS = 600
 
@@ -42,21 +42,13 @@ class Whisper:
 
     async def transcribe(self, audio: bytes, longest_seconds: int) -> str:
         """Empty if nobody speaks. Raises NotHeard."""
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "adapters.speech.listener"),
-            *(self.model, str(longest_seconds), *self.languages),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.DEVNULL,
-        )
+        arguments = (self.model, str(longest_seconds), *self.languages)
         try:
-            text, _ = await asyncio.wait_for(process.communicate(audio), PATIENCE_SECONDS)
+            status, text = await run_apart(
+                "adapters.speech.listener", *arguments, input=audio, seconds=PATIENCE_SECONDS
+            )
         except TimeoutError:
             raise NotHeard(Exit.TOO_SLOW) from None
-        finally:
-            if process.returncode is None:
-                process.kill()
-                await process.wait()
-        if process.returncode:
-            raise NotHeard(process.returncode)
+        if status:
+            raise NotHeard(status)
         return text.decode()

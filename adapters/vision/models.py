@@ -1,12 +1,11 @@
 """Runs a model in a process of its own, so that no picture can crash or swell Doorstep."""
 
-import asyncio
-import sys
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from adapters.processes import run_apart
 from core.evidence.signals import Pose
 
 T = TypeVar("T")
@@ -30,20 +29,11 @@ async def poses_in(model: Path, clip: bytes) -> tuple[Pose, ...]:
 
 
 async def _run(task: str, model: Path, content: bytes, result: type[T]) -> T:
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "adapters.vision.worker", task, str(model)),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
+    status, output = await run_apart(
+        "adapters.vision.worker", task, str(model), input=content, seconds=PATIENCE_SECONDS
     )
-    try:
-        output, _ = await asyncio.wait_for(process.communicate(content), PATIENCE_SECONDS)
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-    if process.returncode == UNUSABLE:
+    if status == UNUSABLE:
         raise Unusable
-    if process.returncode:
-        raise ChildProcessError(f"the model ended with status {process.returncode}")
+    if status:
+        raise ChildProcessError(f"the model ended with status {status}")
     return msgspec.json.decode(output, type=result)
