@@ -97,8 +97,8 @@ class DeskOffice:
 
     async def health(self, here: Neighbourhood, check_channels: bool) -> Health:
         install, connections = self._install, self._wiring.connections
-        problems = self._wiring.scheduler.problems()
-        problems += [problem for each in connections for problem in each.problems()]
+        found = await self._wiring.problems()
+        problems = [str(each) for each in found if each.neighbourhood in (None, here.id)]
         channels = [channel.name for each in connections for channel in each.channels]
         problems += [] if channels else ["no channel is set up, so nobody can be reached"]
         findings = [Finding("problem", each[:1].upper() + each[1:]) for each in problems]

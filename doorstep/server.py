@@ -56,6 +56,7 @@ async def running(
             attachments.attach,
         )
         rounds = Rounds(wiring, channels, connections)
+        wiring.problems = rounds.problems
         work = [scheduler.run(lambda: _catch_up(connections)), rounds.run(), _tidy(install)]
         listening = [connection.listen() for connection in connections if connection.listen]
         tasks = [asyncio.create_task(each) for each in (*work, *listening)]

@@ -16,6 +16,8 @@ def usable_routes(person: Person) -> list[Address]:
 
 
 def routes_for(message: Message, person: Person) -> list[Address]:
+    if message.text.key.startswith("desk.link."):
+        return []  # a sign-in link goes where it was addressed: their next phone may be shared
     routes = usable_routes(person)
     if _worth_a_call(message, person):
         return routes

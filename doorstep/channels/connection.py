@@ -8,6 +8,7 @@ from core.ports import Channel, Runner, Submit
 from doorstep.install import Install
 from doorstep.settings import Settings
 from scheduler.scheduler import Scheduler
+from scheduler.vitals import Problem
 
 if TYPE_CHECKING:
     from fastapi import APIRouter
@@ -22,6 +23,8 @@ class Wiring:
     """Stops every platform and starts it again, with the settings as they are then."""
     connections: "Sequence[Connection]" = ()
     """All of them, once `serve` runs."""
+    problems: Callable[[], Awaitable[list[Problem]]] = field(init=False)
+    """What /healthz would report."""
     scheduler: Scheduler = field(init=False)
     """Made from the channels, so it is there once `serve` runs, but not during `connect`."""
 

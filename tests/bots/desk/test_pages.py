@@ -49,7 +49,7 @@ async def test_words_said_in_private_are_shown_only_to_who_said_them(desk, park,
     assert all(
         "to the office tomorrow at 11" in page and "Changed" in page for page in (hers, theirs)
     )
-    assert ("m unwell" in hers, "m unwell" in theirs.split("What has happened")[1]) == (True, False)
+    assert ("m unwell" in hers, "m unwell" in theirs) == (True, False)
 
 
 async def test_a_visit_shows_its_proof(park, sunita):

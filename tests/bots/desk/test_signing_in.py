@@ -6,6 +6,7 @@ import re
 import pytest
 
 from core.people import Address
+from core.ports import Refused
 from tests import service as serving
 from tests.bots.desk.conftest import Browser, field
 from tests.bots.drivers.telegram import ASHA, Polling
@@ -96,6 +97,19 @@ async def test_no_link_goes_to_a_shared_chat(chat):
     await chat.say("/desk")
     await chat.press(await chat.next_message(), "Asha")
     assert "yours alone" in (await chat.next_message()).text
+
+
+def test_a_link_that_cannot_be_delivered_goes_nowhere_else(street_of):
+    phone = {"phone": "98765 43210", "home": "A-1"}
+    street = street_of({"name": "Asha", **phone}, {"name": "Bela", **phone})
+    own_chat = next(each for each in street.stage.phones.channels if each.name == "web")
+
+    async def refuse(delivery):
+        raise Refused("the bot is blocked")
+
+    own_chat.send = refuse
+    street.asha.says("/desk")
+    street.is_quiet()
 
 
 async def test_the_command_prints_a_link(chat):
