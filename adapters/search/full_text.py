@@ -7,6 +7,8 @@ from typing import NamedTuple
 from core.introductions.cards import Gist
 
 SHORTLIST = 300
+REPAIR = "way.repair"
+_PASTIMES = ("music.", "sport.", "pastime.")
 _SCHEMA = "CREATE VIRTUAL TABLE lines USING fts5(topics, words, tokenize=\"ascii tokenchars '._'\")"
 _SEARCH = "SELECT rowid FROM lines WHERE lines MATCH ? ORDER BY bm25(lines, 3.0, 1.0) LIMIT ?"
 
@@ -73,7 +75,9 @@ def fit(need: Gist, offer: Gist) -> float:
 
 
 def clash(need: Gist, offer: Gist) -> bool:
-    """Someone who teaches the violin does not repair one."""
+    """Someone who teaches the violin, or plays it, does not repair one."""
+    if REPAIR in need.ways - offer.ways and need.topics:
+        return bool(offer.ways) or all(topic.startswith(_PASTIMES) for topic in need.topics)
     return bool(need.ways and offer.ways and need.ways.isdisjoint(offer.ways))
 
 

@@ -43,10 +43,12 @@ class Index:
     def _with_meaning(self, need: str, by_words: list[Hit], vectors: "Vectors") -> list[Hit]:
         wanted = self._gist(need)
         scores = {(hit.card, hit.line): hit.score for hit in by_words}
-        for likeness, card, line in vectors.search(need):
-            offer = self._gist(self.cards[card][line])
-            # To a model, a guitar is much like a piano. Where both topics are known, words decide.
-            is_open = not (wanted.topics and offer.topics) and not clash(wanted, offer)
-            if (card, line) in scores or (is_open and likeness >= vectors.alike):
-                scores[card, line] = scores.get((card, line), 0) + likeness
+        for likeness, card, line in vectors.search(need, by_words):
+            if (card, line) in scores:
+                scores[card, line] += likeness
+            elif likeness >= vectors.alike:
+                offer = self._gist(self.cards[card][line])
+                # To a model, a guitar is much like a piano. Where both are listed, words decide.
+                if not (wanted.topics and offer.topics) and not clash(wanted, offer):
+                    scores[card, line] = likeness
         return sorted((Hit(score, *key) for key, score in scores.items()), reverse=True)

@@ -1,6 +1,6 @@
 """Search by meaning, with a sentence model on this machine. It needs the search extra."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +48,7 @@ class Vectors:
 
     def __init__(self, encode: Encoder) -> None:
         self._encode = encode
-        self._lines: list[tuple[str, int]] = []
+        self._number([])
         self._matrix: NDArray[np.float32] = encode([""])[:0]
 
     def add(self, cards: Mapping[str, Sequence[str]]) -> None:
@@ -57,14 +57,23 @@ class Vectors:
             rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
             added = self._encode(list(rows))[[rows[text] for text in texts]]
             self._matrix = np.concatenate([self._matrix, added])
-            self._lines += [(card, at) for card in cards for at in range(len(cards[card]))]
+            lines = [(card, at) for card in cards for at in range(len(cards[card]))]
+            self._number(self._lines + lines)
 
     def remove(self, cards: Collection[str]) -> None:
         if cards:
             kept = [row for row, (card, _) in enumerate(self._lines) if card not in cards]
-            self._matrix, self._lines = self._matrix[kept], [self._lines[row] for row in kept]
+            self._matrix = self._matrix[kept]
+            self._number([self._lines[row] for row in kept])
 
-    def search(self, need: str) -> list[Hit]:
+    def search(self, need: str, also: Iterable[Hit]) -> list[Hit]:
+        """The likeness of the nearest lines, and of those given."""
         likeness = self._matrix @ self._encode([need])[0]
-        nearest = np.argsort(-likeness)[:NEAREST]
-        return [Hit(float(likeness[row]), *self._lines[row]) for row in nearest]
+        rows = {self._first_row[hit.card] + hit.line for hit in also}
+        if count := min(NEAREST, len(likeness)):
+            rows.update(np.argpartition(likeness, -count)[-count:].tolist())
+        return [Hit(float(likeness[row]), *self._lines[row]) for row in rows]
+
+    def _number(self, lines: list[tuple[str, int]]) -> None:
+        self._lines = lines
+        self._first_row = {card: row for row, (card, line) in enumerate(lines) if line == 0}

@@ -9,6 +9,7 @@ from core.introductions import profile as p
 from core.introductions.cards import Author, Editor, as_card
 from core.introductions.meeting import Meeting, Withdrew
 from core.introductions.need import Need
+from core.introductions.policy import Peers
 from core.introductions.profile import Profile, profile_id, profile_of
 from core.introductions.profile_rules import card_text
 from core.jobs import Files, Heard, cases_tagged
@@ -56,6 +57,8 @@ class Commands:
             lead = Phrase("intro.card.as_written" if is_whole else "intro.card.shortened")
             return self._to_profile(p.Redrafted(lines, lead))
         if me.card is not None and not me.draft:
+            if self._files.neighbourhood.policy(Peers).approved and not me.travels:
+                return self._to_profile(p.Redrafted(me.card, Phrase("intro.card.now_linked")))
             return self._say(phrase("intro.card.show", card=card_text(self._author.name, me.card)))
         return ask_for_card(me, self._files, self._editor)
 

@@ -18,7 +18,7 @@ from core.questions import Choice
 
 CARD_APPROVED = "introductions.card_approved"
 DRAFT_PATIENCE = timedelta(days=7)
-LONG_PIECE = 1000
+LONG_PIECE = 1500
 """Apps cut a long paste into several messages, and only the first starts with /about."""
 BETWEEN_PIECES = timedelta(seconds=20)
 REFLECT_AT = time(10)
@@ -28,6 +28,8 @@ _APPROVE = (Choice("yes", Phrase("intro.choice.use")), Choice("no", Phrase("intr
 
 
 def decide(me: Profile, input: Input, scene: Scene, editor: Editor, has_agent: bool) -> Outcome:
+    if isinstance(input, Answer):
+        me = replace(me, pasting_until=None)
     match input:
         case p.Noted(text):
             return _noted(me, text, scene, editor)

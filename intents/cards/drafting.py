@@ -145,11 +145,23 @@ def _is_offer(words: list[Word], whole: bool) -> bool:
         return has_topic and is_own and not delicate
     if passed & {"have", "has"} and "been" not in passed:
         return cues["assets"].within(rest)
-    head = rest[: next((link.start for link in cues["links"].find(rest)), len(rest))]
-    if passed & {"a", "an"} and head and head[-1].form.endswith(known.trade_endings):
+    return _is_label(rest, has_article=bool(passed & {"a", "an"}), is_delicate=bool(delicate))
+
+
+def _is_label(words: list[Word], has_article: bool, is_delicate: bool) -> bool:
+    """ "Plumber", "a maths teacher" or "stitch blouses"; but not "saw a lawyer"."""
+    known = vocabulary()
+    head = words[: next((link.start for link in known.cues["links"].find(words)), len(words))]
+    if not 0 < len(head) <= LONGEST_LABEL or _opens_statement(head):
+        return False
+    names_a_trade = head[-1].form.endswith(known.trade_endings)
+    if has_article and names_a_trade:
         return len(head) <= LONGEST_ITEM
-    # "Plumber", "a maths teacher", "stitch blouses"; but not "saw a lawyer".
-    first = next(known.topics.find(head), None)
-    is_label = first and not known.empty.covering(head[: first.start]) and first.start <= 2
-    is_label = is_label and bool(passed or not delicate or len(head) == 1)
-    return bool(is_label) and len(head) <= LONGEST_LABEL and not _opens_statement(head)
+    topic = next(known.topics.find(head), None)
+    if topic is None or topic.start > 2 or known.empty.covering(head[: topic.start]):
+        return False
+    if has_article:
+        return True
+    if is_delicate:
+        return topic.start == 0 and (names_a_trade or topic.end == len(head))
+    return topic.start == 0 or not head[0].form.endswith("ed")  # "pawned jewellery" is an event

@@ -128,7 +128,7 @@ def _names(words: list[Word], topics: set[int], author: Author) -> Iterator[int]
     known = vocabulary()
     own = {word.form for word in words_in(author.name)}
     everyday = known.empty.covering(words)
-    is_thing = False
+    is_thing, opens = False, _opens_with_a_name(words)
     for at, word in enumerate(words):
         name = word.form.removesuffix("'s")
         has_capital = at > 0 and word.typed[0].isupper() and not word.typed.isupper()
@@ -139,5 +139,14 @@ def _names(words: list[Word], topics: set[int], author: Author) -> Iterator[int]
         if at in topics or at in everyday:
             if has_capital and author.knows_name(name):
                 yield at
-        elif author.knows_name(name) or (has_capital and not is_thing):
+        elif author.knows_name(name) or (has_capital and not is_thing) or (at == 0 and opens):
             yield at
+
+
+def _opens_with_a_name(words: list[Word]) -> bool:
+    """Any first word has a capital, but "Kiran needs…" or "Kiran's…" names somebody."""
+    if not (words and words[0].typed[0].isupper()):
+        return False
+    cues = vocabulary().cues
+    offers = cues["offers"].at(words, 1) and words[1].form.endswith("s")
+    return bool(offers or cues["after_name"].at(words, 1) or words[0].form.endswith("'s"))

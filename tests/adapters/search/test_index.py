@@ -5,7 +5,7 @@ from intents.cards.meaning import gist
 
 CARDS = {
     "tailor": ["I love chess", "I run a garment workshop"],
-    "violin": ["I teach the violin"],
+    "violin": ["I teach the violin", "I play the violin"],
     "yoga": ["main yoga sikhati hoon"],
     "glass": ["I am a glassblower"],
     "walks": ["I like long walks"],

@@ -159,6 +159,21 @@ async def test_a_need_goes_no_further_than_three_hops():
         assert [len(place.wire) for place in district.places] == [1, 1, 1, 0, 0]
 
 
+async def test_a_card_approved_before_the_link_stays_home_until_it_is_approved_again():
+    async with in_a_row([ASHA], [DOROTHY]) as district:
+        here, there = district.places
+        await there.stage.apply([Save(Peers())])
+        await district.says(there, "/about I am a tailor")
+        await district.taps(there, "Here is a card", "yes")
+        await there.approve(here)
+        await district.says(here, "/need a tailor")
+        await district.taps(here, "linked to ours", "yes")
+        assert (len(here.wire), there.wire) == (1, [])
+        await district.says(there, "/card")
+        await district.taps(there, "now linked", "yes")
+        assert here.states() == there.states() == ["proposed"]
+
+
 async def test_a_no_is_never_sent():
     async with in_a_row([ASHA], [DOROTHY]) as district:
         here, there = district.places

@@ -60,6 +60,7 @@ def test_a_question_in_the_group_gets_a_private_offer(street):
     [
         "a tailor for my daughter Kiran, who has epilepsy",
         "my daughter Kiran has epilepsy and needs clothes stitched",
+        "Kiran needs a tailor",
         "a tailor because Kiran's epilepsy made her thin",
     ],
 )

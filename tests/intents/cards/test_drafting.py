@@ -24,6 +24,7 @@ editor = RuleEditor()
         ("I am a recovering alcoholic. I am a glassblower. I am 67.", ["I am a glassblower"]),
         ("I saw a lawyer. I go to a counsellor. I do physiotherapy. I have a nurse.", []),
         ("I teach Priya maths. I teach Carnatic music.", ["I teach Carnatic music"]),
+        ("Kiran teaches yoga. I pawned jewellery. Massage therapist.", ["Massage therapist"]),
         ("i play tennis with ravi", ["I play tennis"]),
         (
             "I want to learn guitar. I can't swim. I want a chess partner",
