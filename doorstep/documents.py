@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from bots.phrases.wording import Wording
+from core.deliveries.errands import Picture
 from core.evidence.vault import KEPT_FILE, Kept, Vault, unchanged
 from core.messages import Attachment, Audience, Document, Phrase, phrase
 from core.ports import Refused
@@ -65,12 +66,19 @@ def work_order(data: Any, audience: Audience) -> Document:
     return Document(f"work-order-{order.number}.pdf", "application/pdf", content)
 
 
+def route_map(data: Any, audience: Audience) -> Document:
+    from adapters.routing.picture import draw
+
+    return Document("route.png", "image/png", draw(_read(data, Picture)))
+
+
 def _read(data: Any, shape: type[T]) -> T:
     return msgspec.convert(msgspec.to_builtins(data), shape)
 
 
 MAKERS: dict[str, Callable[[Any, Audience], Document]] = {
     "calendar": calendar,
+    "route_map": route_map,
     "work_order": work_order,
 }
 

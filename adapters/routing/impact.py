@@ -113,7 +113,7 @@ class Navigator:
         return None
 
     def assess(self, route: Route, closures: Closures) -> Assessment:
-        clock, here = route.leaves.timestamp(), route.start
+        clock, here, reached = route.leaves.timestamp(), route.start, route.start
         visits, drives, troubles = [], [], []
         avoided: list[Closure] = []
         others: list[Closure] = []
@@ -124,7 +124,8 @@ class Navigator:
                 if detour := self.detour(here, stop, clock, closures):
                     drive, met = detour, closures.met_by(detour, clock)
                     avoided += shut
-                else:
+                # A stop is not to blame because the one before it is cut off.
+                elif here is reached or not self.detour(reached, stop, clock, closures):
                     notice, reopens = shut[-1].notice, closures.reopens(shut[-1], clock)
                     troubles.append(
                         Trouble(Snag.CUT_OFF, stop.id, 0, notice.id, notice.title, reopens)
@@ -143,6 +144,8 @@ class Navigator:
             way = self._way_round(drive, usual) if drive is not usual else ((), ())
             visits.append(Visit(stop.id, datetime.fromtimestamp(clock, UTC), late, *way))
             drives.append(drive)
+            if not any(each.snag is Snag.CUT_OFF and each.stop == stop.id for each in troubles):
+                reached = stop
             clock, here = clock + round(stop.minutes * 60), stop
         titles = tuple(dict.fromkeys(closure.notice.title for closure in avoided))
         verdict = Verdict(route.name, tuple(visits), titles, tuple(dict.fromkeys(troubles)))

@@ -14,6 +14,10 @@ Piece = tuple[int, float, float]
 """An edge, and the fractions at which it is joined and left."""
 
 
+NOWHERE = 2**62
+"""The state before the first."""
+
+
 class Drive(NamedTuple):
     line: Metres
     seconds: float
@@ -59,16 +63,16 @@ class EmbeddedRouter:
         goal_x, goal_y = roads.at(*end).tolist()
         last_from = {roads.tail[piece[0]]: piece for piece in lasts}
         # A state is a node or, where the way in limits the ways out, the edge in (as ~edge).
-        came_by: dict[int, tuple[int | None, int]] = {}
+        came_by: dict[int, tuple[int, int]] = {}
         queued: dict[int, float] = {}
-        queue: list[tuple[float, float, int, int, int | None]] = []
+        queue: list[tuple[float, float, int, int, int]] = []
         for piece in firsts if lasts else ():
             seconds = self._seconds(piece)
-            heappush(queue, (seconds, seconds, roads.tail[piece[0] ^ 1], piece[0], None))
+            heappush(queue, (seconds, seconds, roads.tail[piece[0] ^ 1], piece[0], NOWHERE))
         best, best_state = inf, None
         while queue and queue[0][0] < best:
             _, seconds, node, edge_in, previous = heappop(queue)
-            has_moved = previous is not None or seconds > 0
+            has_moved = previous != NOWHERE or seconds > 0
             banned = banned_after.get(edge_in, ()) if has_moved else ()
             state = ~edge_in if banned else node
             if state in came_by:
@@ -90,7 +94,7 @@ class EmbeddedRouter:
         if best_state is None:
             return None
         pieces, (previous, edge) = [best_state[1]], came_by[best_state[0]]
-        while previous is not None:
+        while previous != NOWHERE:
             pieces.append((edge, float(edge & 1), 1.0 - (edge & 1)))
             previous, edge = came_by[previous]
         return [next(piece for piece in firsts if piece[0] == edge), *reversed(pieces)]

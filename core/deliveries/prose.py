@@ -48,6 +48,7 @@ _BOTH_WAYS = _any("(?:both|each|all|either) (?:directions?|ways)")
 _CLOCK = r"(\d{1,2})(?::([0-5]\d))? ?([ap])\.?m\b\.?"
 _HOURS = re.compile(rf"\b{_CLOCK} ?(?:to|until|and|-|–) ?{_CLOCK}", re.IGNORECASE)
 _EVERY_DAY = _any("nightly|daily|(?:each|every) (?:night|day)|weeknights|weekdays")
+_ONLY_A_PLACE = _any("on|in|at|near")
 _ROAD = _any(
     "street|st|road|rd|avenue|ave|lane|boulevard|blvd|drive|highway|bridge|flyover|tunnel|way"
     "|broadway|parkway|marg|gali|sadak|rasta|सड़क|रोड|मार्ग|गली|रास्ता|पुल"
@@ -75,7 +76,10 @@ def passage_in(text: str) -> Passage:
 
 
 def is_road_news(text: str) -> bool:
-    return "?" not in text and bool(_ROAD.search(text)) and passage_in(text) is Passage.CLOSED
+    """The road itself is shut, and not "the drain on Elm Street"."""
+    before = (part[: road.start()] for part in text.split(",") if (road := _ROAD.search(part)))
+    is_about_a_road = any(not _ONLY_A_PLACE.search(each) for each in before)
+    return is_about_a_road and "?" not in text and passage_in(text) is Passage.CLOSED
 
 
 def bearing_of(direction: str) -> int | None:

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from core.errors import InputError
 from core.evidence.signals import Event, Signal
+from doorstep.rehearsal import roads
 from doorstep.rehearsal.phones import Shown, ShownButton
 from doorstep.rehearsal.sensors import Pretend, add_sensor, sense
 from doorstep.rehearsal.stage import Stage
@@ -23,6 +24,8 @@ class Setup(Struct):
     now: str
     people: list[dict[str, Any]]
     sensors: list[Pretend] = []
+    map: str | None = None
+    """For deliveries: an OpenStreetMap extract, or `sample` for a made-up town."""
 
 
 class Step(Struct, forbid_unknown_fields=True):
@@ -34,6 +37,11 @@ class Step(Struct, forbid_unknown_fields=True):
     at: str | None = None
     sense: Event | None = None
     sensor: str | None = None
+    file: str | None = None
+    """The name of a file to send, with `text` as its content."""
+    text: str = ""
+    roads: Any = None
+    """All that the road feed now says: its text, or its JSON."""
     who: str | None = field(default=None, name="as")
     where: Literal["group", "private"] = field(default="private", name="in")
     id: str | None = None
@@ -94,9 +102,9 @@ class Player:
         return {"messages": messages, "cases": self.stage.cases()}
 
     async def _act(self, step: Step) -> list[Shown]:
-        actions = (step.setup, step.say, step.tap, step.press, step.at, step.sense)
-        if sum(action is not None for action in actions) != 1:
-            raise InputError("A step needs exactly one of setup, say, tap, press, at and sense.")
+        actions = ("setup", "say", "tap", "press", "at", "sense", "file", "roads")
+        if sum(getattr(step, action) is not None for action in actions) != 1:
+            raise InputError(f"A step needs exactly one of {', '.join(actions)}.")
         if step.setup:
             return await self._set_up(step.setup)
         stage = self.stage
@@ -104,11 +112,15 @@ class Player:
             return await stage.move_to(read_time(step.at, stage.neighbourhood.zone))
         if step.sense:
             return await sense(stage, step.sensor, Signal(step.sense, stage.now))
+        if step.roads is not None:
+            return await stage.apply(roads.news(step.roads, stage.neighbourhood))
         if step.who is None:
             raise InputError('The step needs "as", to say who does it.')
         if step.say is not None:
             in_group, ref, reply_to = step.where == "group", ref_of(step.id), ref_of(step.reply_to)
             return await stage.say(step.who, step.say, in_group, ref, reply_to, step.forwarded)
+        if step.file is not None:
+            return await stage.send_file(step.who, step.file, step.text.encode())
         if step.tap is not None:
             return await stage.tap(step.who, step.tap)
         if button := self.button(step.who, step.press or ""):
@@ -122,6 +134,8 @@ class Player:
         shown = await stage.admit(rows_from_objects(setup.people, stage.neighbourhood))
         for each in setup.sensors:
             shown += await add_sensor(stage, each)
+        if setup.map:
+            shown += await stage.apply([roads.use_map(setup.map)])
         return shown
 
 
