@@ -72,6 +72,8 @@ def _narrate(step: "Step", answer: dict[str, Any]) -> None:
     if step.say is not None:
         where = " (in the group)" if step.where == "group" else ""
         _print(f"{step.who}{where}: {step.say}", bold=True)
+    elif step.file:
+        _print(f"{step.who} sends {step.file}", bold=True)
     elif step.who:
         _print(f"{step.who} presses {step.press or 'a button'}", bold=True)
     for message in answer["messages"]:

@@ -52,7 +52,11 @@ class Show:
         if step.press and not self._player.button(step.who or "", step.press):
             self._done += 1
             raise InputError(f"{step.who} has no such button now, so that step was left out.")
-        await self.act(step)
+        try:
+            await self.act(step)
+        except InputError:  # the visitor has taken the story somewhere else
+            self._done += 1
+            raise
 
     async def act(self, step: Step) -> bool:
         """Whether Doorstep showed anything in return."""
@@ -132,7 +136,8 @@ class Show:
             number=self._done + 1,
             note=step.note or "",
             who=step.who,
-            words=step.say,
+            words=step.say or step.file,
+            is_road_news=step.roads is not None,
             in_group=step.where == "group",
             button=button.label if button else None,
             moment=self._time_of(step),

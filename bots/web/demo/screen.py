@@ -73,6 +73,7 @@ class Guide(Struct, frozen=True, kw_only=True):
     button: str | None
     moment: datetime | None
     signal: str | None
+    is_road_news: bool
 
 
 class Screen(Struct, frozen=True, kw_only=True):
