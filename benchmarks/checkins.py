@@ -57,11 +57,6 @@ def roster(elders, volunteers):
     return rows
 
 
-async def no_errands():
-    """Nothing here starts one, and looking for them takes a third of the time."""
-    return False
-
-
 class Year:
     def __init__(self, stage, seed):
         self.stage, self.luck = stage, Random(seed)
@@ -96,7 +91,6 @@ class Year:
 
     async def step(self):
         stage, turns = self.stage, []
-        stage.scheduler.errands.finish_due = no_errands
         while self.plans and self.plans[0][0] <= stage.now:
             _, key, id, body, about = heapq.heappop(self.plans)
             sender = self.people[id].linked[0]

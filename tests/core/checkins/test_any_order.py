@@ -48,7 +48,7 @@ class AnyOrder(RuleBasedStateMachine):
     @initialize(
         way=st.sampled_from(["call", "message", "visit"]),
         missing=st.sets(st.sampled_from(HELPERS), max_size=4),
-        minutes=st.sampled_from([0, 120, 160, 300]),
+        minutes=st.sampled_from([160, 300, 120, 0]),
     )
     def enrol(self, way, missing, minutes):
         rows = [row for row in OTHERS if row["name"] not in missing]
@@ -76,6 +76,11 @@ class AnyOrder(RuleBasedStateMachine):
     def she_says(self, words):
         self.street.lakshmi.says(words)
         self.check(by=self.elder, her_word=words == "I'm fine")
+
+    @rule(minutes=st.sampled_from([0, 160, 300]))
+    def she_is_late_to_say_that_she_is_fine(self, minutes):
+        self.wait(minutes)
+        self.she_says("I'm fine")
 
     @precondition(has_helpers)
     @rule(who=st.integers(0, 4), words=st.sampled_from(THEIR_WORDS), in_group=st.booleans())
@@ -203,4 +208,4 @@ class AnyOrder(RuleBasedStateMachine):
 
 
 TestAnyOrder = AnyOrder.TestCase
-TestAnyOrder.settings = settings(max_examples=12, stateful_step_count=25)
+TestAnyOrder.settings = settings(max_examples=16, stateful_step_count=25)
