@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import accumulate, repeat
 
 from msgspec import Struct
 
@@ -59,7 +60,10 @@ class Availability(Struct, frozen=True, omit_defaults=True):
         starts: set[datetime] = set()
         for start, end in self.intervals(first, last, zone):
             start += (_EPOCH - start) % step
-            starts.update(start + step * n for n in range((end - length - start) // step + 1))
+            if start + length <= end:
+                starts.update(
+                    accumulate(repeat(step, (end - length - start) // step), initial=start)
+                )
         return starts
 
     def _hours_on(self, day: date) -> Iterator[tuple[int, int]]:

@@ -38,7 +38,12 @@ class BareDone(Job):
         if turn.about in mine:
             return None
         if not mine:
-            return [] if heard.group else [Tell(person, Phrase("done.nothing_open"))]
+            if heard.group:
+                return []
+            others = _list(person, files)  # such as a vendor's repair, not yet approved
+            if others.key == "list.empty":
+                return [Tell(person, Phrase("done.nothing_open"))]
+            return [Tell(person, phrase("done.not_yet", list=others))]
         still_open = [id for id, standing in mine.items() if standing.state is State.OPEN]
         likely = still_open or list(mine)
         # In a group, "done" may be said of anything, so even one candidate is asked about.
