@@ -21,7 +21,9 @@ from msgspec.structs import replace
 from adapters.store import tables as t
 from bots.web.desk.passes import Holder
 from bots.web.desk.routes import ROUTES
-from core.effects import Save
+from core.deliveries.day import day_of
+from core.deliveries.plan import Route, Stop
+from core.effects import Save, Start
 from core.people import Role, RosterRow
 from core.turns import Tap
 from doorstep import server
@@ -32,6 +34,7 @@ from doorstep.settings import Settings
 
 TARGET_MS = 100
 ELDERS, VOLUNTEERS, RESIDENTS, DAYS = 30, 12, 257, 28
+ROUTES_A_DAY, STOPS = 10, 20
 FAULTS = ("No water in", "Power cut in", "The lift is not working in")
 
 
@@ -61,6 +64,18 @@ async def live_through(stage):
             await stage.say(name, "paid the water bill")
         if n < 36:
             await stage.say(name, f"{FAULTS[n // 6 % 3]} Tower {block}", in_group=True)
+    for name, words in (("Resident1", "I teach maths"), ("Resident0", "I love gardening")):
+        await press(await stage.say(name, f"/about {words}"), "yes")
+    await press(await stage.say("Resident0", "/need a maths tutor"), "yes")
+    await stage.apply([Start(day_of(tuple(route(n, stage.now) for n in range(ROUTES_A_DAY))))])
+
+
+def route(number, now):
+    start, *stops = (
+        Stop(id=number * 100 + n, name=f"Stop {n}", place=(77 + n / 999, 13 + number / 999))
+        for n in range(STOPS + 1)
+    )
+    return Route(name=f"R{number}", start=start, leaves=now + timedelta(days=1), stops=(*stops,))
 
 
 def multiply(store, wanted):
@@ -99,7 +114,7 @@ async def measure(cases, repeats):
         kinds, entries = multiply(stage.install.store, cases)
     print(f"{kinds.total():,} cases {dict(kinds.most_common(3))}, {entries:,} ledger entries")
 
-    paths = [route.path for route in ROUTES if route.menu]
+    paths = [page.path for page in ROUTES if page.menu]
     paths += (
         f"/desk/cases/{repair}",
         "/desk/ledger?q=elder7+heard",

@@ -47,7 +47,7 @@ async def regroup(visit: Visit) -> Response:
 
 async def work_order(visit: Visit) -> Response:
     """The latest that was sent to the vendor. One for a visit that was called off is not given."""
-    file = await case_named(visit)
+    file = await case_named(visit, visit.request.path_params["id"])
     repair = file.case
     if isinstance(repair, Repair) and repair.stage not in (*PLANNING, Stage.DROPPED):
         for _, message in reversed(await visit.desk.records.messages(file.id)):

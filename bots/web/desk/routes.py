@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from bots.web.desk import (
     checkins,
+    deliveries,
     first_run,
     introductions,
     ledger,
@@ -32,6 +33,7 @@ class Route(NamedTuple):
 
 CARERS = SECRETARIES | {Role.VOLUNTEER}
 STEWARDS = OVERSEERS["repair"]
+PLANNERS = OVERSEERS["delivery"]
 
 ROUTES = (
     Route("GET", "/desk/sign-in", signing_in.form, None),
@@ -48,6 +50,8 @@ ROUTES = (
     Route("GET", "/desk/repairs", repairs.board, STEWARDS, "repairs"),
     Route("POST", "/desk/repairs", repairs.regroup, STEWARDS),
     Route("GET", "/desk/repairs/{id}/work-order", repairs.work_order, STEWARDS),
+    Route("GET", "/desk/deliveries", deliveries.board, PLANNERS, "deliveries", live=True),
+    Route("POST", "/desk/deliveries", deliveries.what_if, PLANNERS),
     Route("GET", "/desk/introductions", introductions.own_page, EVERYONE, "introductions"),
     Route("POST", "/desk/introductions", introductions.tell_agent, EVERYONE),
     Route("GET", "/desk/people", roster.people, SECRETARIES, "people"),

@@ -39,6 +39,7 @@ def step(visit: Visit, entry: Entry) -> Step:
     plain = entry.event.rpartition(".")[2].replace("_", " ").capitalize()
     named = (facts.get(name) for name in NAMING)
     details = [visit.names(_people(visit, ids)) for ids in named if ids != entry.actor]
+    details.append(facts.get("route", "") if entry.event.startswith("delivery.") else "")
     if isinstance(choice := facts.get("choice"), str):
         details.append(choice.replace("_", " "))
     if isinstance(due := facts.get("due"), str) and "T" in due:

@@ -45,9 +45,8 @@ async def today(visit: Visit) -> Response:
     )
 
 
-async def case_named(visit: Visit) -> CaseFile:
+async def case_named(visit: Visit, id: str) -> CaseFile:
     """One that is not theirs to see looks the same as one that does not exist."""
-    id = visit.request.path_params["id"]
     for file in await visit.desk.records.files(visit.here.id, [id] if id.isalnum() else []):
         if may_open(visit.me, file):
             return file
@@ -55,7 +54,7 @@ async def case_named(visit: Visit) -> CaseFile:
 
 
 async def case(visit: Visit) -> Response:
-    file = await case_named(visit)
+    file = await case_named(visit, visit.request.path_params["id"])
     return visit.page("case", card=card(visit, file), steps=await timeline(visit, file))
 
 

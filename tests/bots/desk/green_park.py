@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from core.effects import Save
 from core.people import Person
+from doorstep.rehearsal import roads
+from tests.millbrook import rss
 from tests.street import Street
 
 MORNINGS = "Mon-Sat 10:00-12:00"
@@ -27,6 +29,15 @@ PEOPLE = [
 ]
 NOW = "2027-03-08T09:45"
 PRIVATE_WORDS = "biopsy"
+PLAN = """route,stop,address,from,until,minutes,driver
+North,Kitchen,1 Elm Street,2027-03-08T12:00,,,Imran
+North,Mrs Lee,40 Elm Street,2027-03-08T12:00,2027-03-08T12:30,7,
+North,Mr Okafor,7 Oak Street,2027-03-08T12:00,2027-03-08T12:15,5,
+"""
+CLOSURES = (
+    "Elm Street closed between Second Avenue and Fourth Avenue",
+    "Fourth Avenue closed between Ash Street and Oak Street",
+)
 
 
 def press(street, name, choice, words=""):
@@ -70,6 +81,7 @@ def build(database):
             announced=newest("promise", "water bill"),
             private=newest("promise", PRIVATE_WORDS),
             meeting=newest("introduction"),
+            delivery=newest("delivery"),
             repair=newest("repair", "Tower A"),
         )
 
@@ -109,5 +121,10 @@ def _this_morning(street):
     street.asha.says(f"I'll collect the {PRIVATE_WORDS} report on Thursday")
     street.farah.says_in_group("Sunita, can you book the hall by Wednesday?")
     street.sunita.says("I'll pay the lift contract by 5 pm today")
+    street.do(street.stage.apply([roads.use_map("sample")]))
+    street.deepa.sends_file("plan.csv", PLAN.encode())
+    press(street, "Deepa", "yes")
+    press(street, "Imran", "yes")
+    street.do(street.stage.apply(roads.news(rss(*CLOSURES), street.stage.neighbourhood)))
     street.at(NOW)
     street.ravi.says("Lakshmi has fallen and is not getting up")

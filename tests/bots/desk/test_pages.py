@@ -2,13 +2,16 @@ import csv
 import io
 import re
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from core.checkins.policy import CheckInTimes
+from core.deliveries.errands import CheckRoutes
 from core.effects import Record, Save
 from core.introductions.policy import Meetings
 from core.turns import Turn, Words
+from doorstep.errands.deliveries import RouteRunner
 from tests.bots.desk.conftest import field
 
 
@@ -71,6 +74,29 @@ async def test_repairs_are_split_and_merged_and_give_their_work_order(desk, park
     assert open_repairs() == [["Asha Rao"], ["Meena Shah"], ["Kiran Das"]]
     await sunita.send_form("/desk/repairs", merge="A-502 B-201 water")
     assert sorted(map(len, open_repairs())) == [1, 2]
+
+
+async def test_a_what_if_is_checked_on_the_map_and_applied_only_by_its_button(desk, park):
+    async def after_the_check():
+        for chore in desk.install.store.chores(CheckRoutes.name, desk.now(), 9):
+            errand = msgspec.json.decode(chore.payload, type=CheckRoutes)
+            desk.install.engine.take(await RouteRunner().run(errand))
+            desk.install.store.finish_chore(chore, None)
+        return await deepa.get("/desk/deliveries")
+
+    async def tries(**fields):
+        return await deepa.send_form("/desk/deliveries", day=park.delivery, route="North", **fields)
+
+    deepa = await desk.signed_in("Deepa")
+    assert "Choose a stop" in (await tries(change="drop")).text
+    assert "Give a time" in (await tries(change="leave", time="soon")).text
+    await tries(change="order")
+    page = await after_the_check()
+    assert 'class="closed"' in page.text
+    assert re.search(r"Needs a decision.*1\. Mrs Lee", text_of(page))
+
+    await deepa.send_form("/desk/answer", button=re.search(r'value="(\S+)">Approve', page.text)[1])
+    assert re.search(r"Detour.*1\. Mr Okafor", text_of(await after_the_check()))
 
 
 async def test_an_introduction_is_replayed_to_each_from_their_own_side(desk):

@@ -30,6 +30,8 @@ ALLOWED = {
     "GET /desk/repairs": f"{OFFICE} committee",
     "POST /desk/repairs": f"{OFFICE} committee",
     "GET /desk/repairs/{id}/work-order": f"{OFFICE} committee",
+    "GET /desk/deliveries": f"{OFFICE} coordinator",
+    "POST /desk/deliveries": f"{OFFICE} coordinator",
     "GET /desk/introductions": ALL,
     "POST /desk/introductions": ALL,
     "GET /desk/people": OFFICE,
@@ -47,7 +49,7 @@ ALLOWED = {
 BEFORE_SIGNING_IN = {"/desk/sign-in", "/desk/enter/{secret}", "/desk/start/{secret}"}
 
 
-async def visit(browser, route, case_id, **fields):
+async def visit(browser, route, case_id, /, **fields):
     method, path = route.replace("{id}", case_id).split()
     data = {"csrf": browser.csrf, **fields} if method == "POST" else None
     return await browser.request(method, path, data=data)
@@ -94,6 +96,7 @@ async def test_no_form_is_taken_without_its_token_or_from_another_site(desk, par
         ("announced", {"Asha", "Sunita", "Joseph"}),
         ("repair", {"Asha", "Kiran", "Farah", "Sunita", "Joseph"}),
         ("meeting", {"Asha", "Joseph"}),
+        ("delivery", {"Deepa", "Imran", "Sunita", "Joseph"}),
         ("visit", {"George", "Ravi", "Sunita", "Joseph"}),
     ],
 )
@@ -126,15 +129,16 @@ async def test_another_neighbourhood_sees_and_changes_nothing_here(desk, park):
         "button": button,
         "person": park.people["Nisha"],
         "split": "A-502",
+        "day": park.delivery,
+        "route": "North",
+        "change": "order",
         "repair": park.repair,
     }
     for route in ALLOWED:
         page = await visit(browser, route, park.repair, **ours)
         assert "{id}" not in route or page.status_code == 404, route
         assert not [
-            word
-            for word in ("Green Park", "Tower A", *park.people)
-            if word in page.text.replace("Asha Rao &amp; Ravi Kumar", "")
+            word for word in ("Green Park", "Tower A", *park.people) if word in page.text
         ], route
     assert desk.install.store.check_ledger(park.id) == entries
 
