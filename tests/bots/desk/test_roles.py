@@ -149,3 +149,21 @@ async def test_a_session_follows_the_roster(desk, park):
     assert (await joseph.get("/desk/people")).status_code == 403
     desk.apply(Remove(park.people["Joseph"]))
     assert (await joseph.get("/desk")).headers["location"] == "/desk/sign-in"
+
+
+@pytest.mark.parametrize(
+    "junk", ["", "\0", "<script>'\"%", "९" * 5000, "-1", "//elsewhere.example"], ids=range(6)
+)
+async def test_junk_in_every_field_is_no_fault(desk, park, junk):
+    names = "q before done button back split merge repair about change stop time route person sheet"
+    names += " name home phone roles approved who checkins.tries general.quiet.start"
+    fields = dict.fromkeys(names.split(), junk) | {"day": park.delivery}
+    sunita = await desk.signed_in("Sunita")
+    for route in ("POST /desk/sign-in", *ALLOWED):
+        method, path = route.replace("{id}", park.repair).split()
+        query = {"q": junk, "before": junk[:100], "done": junk[:100]}
+        data = {"csrf": sunita.csrf, **fields} if method == "POST" else None
+        page = await sunita.request(method, path, params=query, data=data)
+        assert page.status_code < 500, route
+        assert page.headers.get("location", "/desk").startswith("/desk"), route
+        assert "<script>" not in page.text, route
