@@ -16,7 +16,7 @@ from core.deliveries.notices import Figure, Passage, Period, Recurrence, RoadNot
 MALFORMED = (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError)
 """What reading a record of the wrong shape can raise."""
 
-_MARKUP = re.compile(r"<[^<>]*>")
+_MARKUP = re.compile(r"<[^<>]*>|[\x00-\x1f\x7f]")
 _DOT_NET_DATE = re.compile(r"/Date\((-?\d+)(?:[+-]\d{4})?\)/")
 
 
@@ -99,7 +99,7 @@ def _shapes(geometry: Any) -> Iterator[Shape]:
 
 
 def _shape(figure: Figure, coordinates: Any) -> Shape:
-    given = ((float(each[0] or 0), float(each[1] or 0)) for each in coordinates)
+    given = ((float(each[0]), float(each[1])) for each in coordinates if None not in each[:2])
     points = tuple(point for point in given if point != (0, 0))  # 0,0 stands for "not known"
     if not all(abs(lon) <= 180 and abs(lat) <= 90 for lon, lat in points):
         raise ValueError("not on Earth")

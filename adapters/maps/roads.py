@@ -24,6 +24,7 @@ Spans: TypeAlias = dict[int, tuple[float, float]]
 
 FURTHEST_DOOR = 500.0
 AT_THE_CORNER = 3.0
+RIGHT_ON_IT = 0.5
 NODES_IN_A_DISTRICT = 200
 
 
@@ -88,7 +89,8 @@ class Roads:
         self.index = shapely.STRtree(self.lines)
         connected = np.isin(self.ends, list(self._districts())).all(axis=1)
         has_doors = np.array([way.has_doors for way, _, _ in pieces])
-        self._kerbs = np.flatnonzero(connected & self.legal.any(axis=1) & has_doors)
+        self._in_reach = np.asarray(connected & self.legal.any(axis=1))
+        self._kerbs = np.flatnonzero(self._in_reach & has_doors)
         self._kerb_index = shapely.STRtree(self.lines[self._kerbs])
 
     def metres(self, points: Sequence[Point] | Metres) -> Metres:
@@ -116,6 +118,9 @@ class Roads:
         if not len(found):
             return None
         segment = int(self._kerbs[min(found)])
+        if self.lines[segment].distance(door) > RIGHT_ON_IT:  # a pin on a motorway is meant
+            under = (int(each) for each in self.near(door, RIGHT_ON_IT) if self._in_reach[each])
+            segment = min(under, default=segment)
         along, length = float(self.lines[segment].project(door)), float(self.length[segment])
         at_corner = min(along, length - along) < AT_THE_CORNER
         return Spot(segment, round(along / length) if at_corner else along / length)

@@ -37,7 +37,9 @@ HEADINGS = Headings(
     needed=("stop",),
 )
 _SOFT = {"": False, "hard": False, "strict": False, "soft": True, "flexible": True}
-_NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?) ?(?:°|m|mins?|minutes?)?", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?) ?(?:°|m|mins?|minutes?)?", re.IGNORECASE
+)
 _DOTTED_CLOCK = re.compile(r"(?<![\d.:])(\d{1,2})\.(\d\d)(?=\s*(?:[ap]\.?m\.?)?$)", re.IGNORECASE)
 _HAS_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m|\dT\d", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\d{4}")

@@ -136,7 +136,9 @@ def _meaning(heard: Heard, day: Delivery, here: Neighbourhood) -> Input | None:
 
 def _whole_route(text: str, runs: list[Run], here: Neighbourhood) -> Input | None:
     run = _named(text, ((run.name, run) for run in runs))
-    driver = _named(text, ((person.name, person.id) for person in here.people.values()))
+    # Nothing is shown first, so a shared surname is not enough.
+    called = (person for word in _words(text) for person in here.named(word))
+    driver = _named(text, ((person.name, person.id) for person in called))
     return Reassigned(run.name, driver) if run and run.at_base and driver else None
 
 

@@ -65,6 +65,13 @@ def test_wsdot_dates_zero_places_and_nightly_hours():
     assert [is_shut(notice, each) for each in times] == [False, True, False, True]
 
 
+def test_half_a_coordinate_is_no_place_and_control_codes_are_no_text():
+    feature = closure((0, 1), (1, 1), (2, 1), description="Gas\0leak")
+    feature["geometry"]["coordinates"][0] = [None, 40]
+    (notice,) = notices(wzdx(feature))
+    assert len(notice.shapes[0].points) == 2 and notice.text == "Gas leak"
+
+
 def test_wzdx_3_keeps_its_fields_at_the_top():
     event = {"road_name": "Elm", "direction": "eastbound", "vehicle_impact": "all-lanes-closed"}
     ((stretch,),) = (each.stretches for each in notices(wzdx({"properties": event})))

@@ -240,3 +240,11 @@ def test_a_coordinator_who_works_late_is_answered_at_once(town):
     town.maria.says("/reorder Okafor").receives("that works").tap("yes").receives("Done")
     town.at("07:00")
     town.sam.receives("Can you drive")
+
+
+def test_a_whole_route_is_offered_to_another_driver(morning):
+    morning.maria.says("/hand North to Zed").receives("to whom?")
+    morning.maria.says("/hand North to Tom").receives("asking them")
+    morning.sam.receives("no longer needed")
+    assert "Lee" not in morning.tom.receives("Can you drive route North").text
+    morning.route.tap("going").receives("out of date")
