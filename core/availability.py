@@ -1,5 +1,6 @@
 """When someone is free: hours in every week, and hours on single dates."""
 
+import operator
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import accumulate, repeat
@@ -61,9 +62,8 @@ class Availability(Struct, frozen=True, omit_defaults=True):
         for start, end in self.intervals(first, last, zone):
             start += (_EPOCH - start) % step
             if start + length <= end:
-                starts.update(
-                    accumulate(repeat(step, (end - length - start) // step), initial=start)
-                )
+                steps = repeat(step, (end - length - start) // step)
+                starts.update(accumulate(steps, operator.add, initial=start))
         return starts
 
     def _hours_on(self, day: date) -> Iterator[tuple[int, int]]:

@@ -16,6 +16,8 @@ class Choice(Struct, frozen=True, array_like=True):
     """Tells apart several choices with one meaning, such as which time was picked."""
     sayable: bool = False
     """A spoken answer will do, for a phone that sends no tones. Never for an approval."""
+    calls_for_help: bool = False
+    """Pressed after its question has closed, it is still a call for help, once."""
 
     @property
     def text(self) -> Phrase:
@@ -46,6 +48,7 @@ class Spent(Struct, frozen=True, array_like=True):
     ref: str
     person: str
     answer: Phrase | None = None
+    help_button: int | None = None
 
 
 class Press(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """The jobs, in the order in which they are offered each reading."""
 
-from core.checkins.job import CheckIns
+from core.checkins.job import CallsForHelp, CheckIns
 from core.circles.job import Circles
 from core.conversation.job import BareDone, LastResort
 from core.deliveries.job import Deliveries
@@ -26,6 +26,7 @@ from intents.times.availability import read_availability
 
 def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
     return [
+        CallsForHelp(),
         Parcels(),
         Forwards(),
         Households("alexa"),

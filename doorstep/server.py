@@ -46,7 +46,7 @@ async def running(
         attachments = Attachments(SqlNotes(install.store, install.clock), settings, install.vault)
         connections.append(Connection(routes=attachments.routes()))
         channels.append(CircleChannel(intake.submit))
-        wiring.scheduler = scheduler = Scheduler(
+        wiring.scheduler = Scheduler(
             install.engine,
             intake,
             install.store,
@@ -57,17 +57,30 @@ async def running(
         )
         rounds = Rounds(wiring, channels, connections)
         wiring.problems = rounds.problems
-        work = [scheduler.run(lambda: _catch_up(connections)), rounds.run(), _tidy(install)]
-        listening = [connection.listen() for connection in connections if connection.listen]
-        tasks = [asyncio.create_task(each) for each in (*work, *listening)]
-        for task in tasks:
-            task.add_done_callback(_stop_if_failed)
+        working = asyncio.create_task(_work(wiring, rounds))
+        working.add_done_callback(_stop_if_failed)
         try:
             yield _app(rounds, connections)
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            working.cancel()
+            await asyncio.wait([working])
+
+
+async def _work(wiring: Wiring, rounds: Rounds) -> None:
+    """Every process takes webhooks and serves pages. Only one may send, poll and fire timers."""
+
+    async def lead() -> None:
+        rounds.take_charge()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(wiring.scheduler.run(lambda: _catch_up(wiring.connections)))
+            tasks.create_task(_tidy(wiring.install))
+            for connection in wiring.connections:
+                if connection.listen:
+                    tasks.create_task(connection.listen())
+
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(rounds.run())
+        await wiring.install.store.while_leading(lead, on_standby=rounds.stand_by)
 
 
 def _stop_if_failed(task: asyncio.Task[None]) -> None:

@@ -36,13 +36,22 @@ class Rounds:
         """As last read, so that the secretary can be found with the database down."""
         self._found: list[Problem] = []
         """What only the minute's look can find."""
+        self._in_charge = False
+
+    def take_charge(self) -> None:
+        self._in_charge = True
+
+    def stand_by(self) -> None:
+        """Another process is sending, so the warnings and the ping are its to give."""
+        self._in_charge = False
 
     async def run(self) -> None:
         with suppress(StoreUnavailable):
             await self._store.run(self._read_places)
         while True:
             await asyncio.sleep(LOOK_EVERY)
-            await self.look()
+            if self._in_charge:
+                await self.look()
 
     async def problems(self) -> list[Problem]:
         try:

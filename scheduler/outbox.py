@@ -8,7 +8,17 @@ from datetime import datetime
 
 from core.messages import Delivery, Form, audience_of
 from core.people import Address
-from core.ports import Attach, Channel, Clock, Fate, Letter, Refused, Store, Submit
+from core.ports import (
+    Attach,
+    Channel,
+    Clock,
+    Fate,
+    Letter,
+    Refused,
+    Store,
+    StoreUnavailable,
+    Submit,
+)
 from scheduler import routes
 from scheduler.bell import Bell
 from scheduler.lanes import Lanes
@@ -47,8 +57,17 @@ class Outbox:
         return self._bag.next_due
 
     async def run(self) -> None:
-        await self._store.run(self._store.release_letters)
-        await self.bell.repeat(self._take_more)
+        released = False
+
+        async def work() -> datetime | None:
+            nonlocal released
+            if not released:  # what an earlier run had taken and not sent
+                await self._bag.exchange(limit=None)
+                await self._store.run(self._store.release_letters)
+                released = True
+            return await self._take_more()
+
+        await self.bell.repeat(work)
 
     async def close(self) -> None:
         """Let the sends that are under way finish and record them, so that none is repeated."""
@@ -56,7 +75,9 @@ class Outbox:
             lanes.stop()
         if sending := self._sending():
             await asyncio.wait(sending, timeout=5)
-        await self._bag.exchange(limit=None)
+        self._bag.let_go()
+        with suppress(StoreUnavailable):
+            await self._bag.exchange(limit=None)
 
     async def send_due(self) -> bool:
         """Send all that is due, and wait for it. False if there was nothing."""

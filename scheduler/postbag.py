@@ -64,6 +64,11 @@ class Postbag:
             asyncio.get_running_loop().call_later(RECORD_WITHIN, self.ring)
         self._finished.append(letter)
 
+    def let_go(self) -> None:
+        """Whoever sends next takes the unsent letters afresh."""
+        for each in (self.out, self._by_slot, self._withdrawn):
+            each.clear()
+
     def report(self, news: Turn | Notice) -> None:
         self._reports.append(news)
         self.ring()

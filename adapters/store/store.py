@@ -2,11 +2,11 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -69,6 +69,17 @@ class SqlStore:
         if self._thread is None:
             return work()
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    async def while_leading(
+        self, work: Callable[[], Coroutine[Any, Any, None]], on_standby: Callable[[], None]
+    ) -> None:
+        """Do work that only one process may do. On SQLite there is only one."""
+        if self._thread is None:
+            return await work()
+
+        from adapters.store.leading import while_leading
+
+        await while_leading(self._engine.url, work, on_standby)
 
     @contextmanager
     def begin(self) -> Iterator[sa.Connection]:

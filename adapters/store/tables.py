@@ -14,7 +14,8 @@ _SERIAL = BigInteger().with_variant(Integer, "sqlite")
 
 
 def _partial(name: str, *columns: str, where: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+    """Migrations give PostgreSQL the same condition. Naming it here would load its dialect."""
+    return Index(name, *columns, sqlite_where=text(where))
 
 
 neighbourhoods = Table(

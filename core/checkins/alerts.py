@@ -16,7 +16,7 @@ from core.questions import Choice
 BUTTONS_LAST = timedelta(days=7)
 
 WELL = Choice("fine", Phrase("choice.i_am_well"), sayable=True)
-NEED_HELP = Choice("help", Phrase("choice.i_need_help"), sayable=True)
+NEED_HELP = Choice("help", Phrase("choice.i_need_help"), sayable=True, calls_for_help=True)
 SKIP_TOMORROW = Choice("skip", Phrase("choice.skip_tomorrow"))
 MISTAKE = Choice("fine", Phrase("choice.mistake"))
 GOING, CANNOT = Choice("going"), Choice("no", Phrase("choice.cannot"))

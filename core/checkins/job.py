@@ -19,6 +19,13 @@ from core.readings import Kind
 VISITING = ("visit", "check", "see", "meet", "look")
 
 
+class CallsForHelp(Job):
+    """Comes before every other job, so that none can take an alarm for something else."""
+
+    def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
+        return call_for_help(heard, files) if heard.reading.kind is Kind.ALARM else None
+
+
 class CheckIns(Job):
     cases: ClassVar[tuple[type[Case], ...]] = (CheckIn, Plan, Rota, Greeting)
     policies: ClassVar[tuple[type[Policy], ...]] = (CheckInTimes,)
@@ -39,8 +46,6 @@ class CheckIns(Job):
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         reading, action = heard.reading, heard.reading.task.action
         match reading.kind, reading.command:
-            case Kind.ALARM, _:
-                return call_for_help(heard, files)
             case Kind.PROMISE, _ if reading.person and action in VISITING:
                 return reports.offer_to_visit(heard, files)
             case Kind.DONE, _ if _is_about_one(heard, files):

@@ -161,7 +161,10 @@ class Clerk:
 
     def close(self, file: CaseFile, question: Question, answer: Phrase | None = None) -> CaseFile:
         self.docket.withdraw(file.id, question.ref)
-        spent = (*file.spent, Spent(question.ref, question.person, answer))
+        unused = (
+            n for n, c in enumerate(question.choices) if c.calls_for_help and c.text != answer
+        )
+        spent = (*file.spent, Spent(question.ref, question.person, answer, next(unused, None)))
         return replace(
             file,
             questions=tuple(other for other in file.questions if other.ref != question.ref),

@@ -8,10 +8,12 @@ from core.engine.clerk import Clerk
 from core.engine.sitting import Sitting
 from core.messages import Form, Message, Phrase, Urgency, phrase
 from core.questions import Press, read_button
-from core.turns import Line, Tap, Turn
+from core.readings import Kind, Reading
+from core.turns import Line, Tap, Turn, Words
 
 NOT_YOURS = Phrase("tap.not_yours")
 UNKNOWN = Phrase("tap.unknown")
+HELP = Words("", readings=(Reading(kind=Kind.ALARM),))
 
 
 def take(sitting: Sitting, turn: Turn, tap: Tap) -> None:
@@ -22,7 +24,10 @@ def take(sitting: Sitting, turn: Turn, tap: Tap) -> None:
             owner = _asked_of(file, press)
             person = next((each for _, each in speakers if each.id == owner), presser)
             clerk = Clerk(sitting.rules, docket, turn, person.id)
-            if owner == person.id:
+            if owner == person.id and _is_a_call_for_help(clerk, file, press):
+                clerk.again.append(replace(turn, body=HELP, speaker=person.id))
+                refusal = None
+            elif owner == person.id:
                 refusal = _press(clerk, file, press, person.id)
             else:
                 refusal = NOT_YOURS if owner else UNKNOWN
@@ -43,6 +48,22 @@ def _asked_of(file: CaseFile, press: Press) -> str | None:
     refs = {question.ref: question.person for question in file.questions}
     refs.update((spent.ref, spent.person) for spent in file.spent)
     return refs.get(press.ref)
+
+
+def _is_a_call_for_help(clerk: Clerk, file: CaseFile, press: Press) -> bool:
+    """Someone who has fallen presses the nearest "I need help", however old it is."""
+    expired = (q for q in file.questions if q.ref == press.ref and q.expires_at <= clerk.docket.now)
+    for question in expired:
+        file = clerk.close(file, question)
+    pressed = [
+        each for each in file.spent if (each.ref, each.help_button) == (press.ref, press.index)
+    ]
+    if pressed:
+        spent = tuple(
+            replace(each, help_button=None) if each in pressed else each for each in file.spent
+        )
+        clerk.docket.put(replace(file, spent=spent), file.case.standing())
+    return bool(pressed)
 
 
 def _press(clerk: Clerk, file: CaseFile, press: Press, person: str) -> Phrase | None:

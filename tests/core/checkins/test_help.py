@@ -74,3 +74,17 @@ def test_a_responder_who_finds_her_hurt_alerts_the_family_at_once(unanswered):
     found.tap("cared_for")
     street.arjun.receives("being looked after")
     street.skip_messages()
+
+
+@pytest.mark.parametrize("pressed_at", ["2027-03-01T14:00", "2027-03-02T08:00"])
+def test_an_old_help_button_still_calls_for_help_once(street, pressed_at):
+    street.at("09:00")
+    morning = street.lakshmi.receives()
+    morning.tap("fine")
+    street.at(pressed_at)
+    street.skip_messages()
+    mistake = morning.tap("help").receives("I've alerted")
+    street.ravi.receives("has called for help")
+    mistake.tap("fine")
+    street.skip_messages()
+    morning.tap("help").receives("already chose")
