@@ -28,7 +28,9 @@ def is_workbook(content: bytes) -> bool:
 def text_of(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.9).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    # Bytes that are valid UTF-8 are UTF-8, however plausible they look as something else.
+    found = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if found is None or "\0" in str(found):
         raise InputError("This is not a spreadsheet. Save it as xlsx or as CSV in UTF-8.")
     return str(found)

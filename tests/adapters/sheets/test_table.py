@@ -4,11 +4,12 @@ from datetime import time
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from adapters.roster.cells import rules
 from adapters.roster.entries import HEADINGS, read_entries
+from adapters.sheets.grids import text_of
 from adapters.sheets.table import read_table
 from core.errors import InputError
 
@@ -103,3 +104,10 @@ def test_any_row_is_either_read_or_named(cells):
         entries, problems = read_entries(read_table(content.encode(), HEADINGS).rows, rules("IN"))
         assert all(entry.person.name for entry in entries)
         assert all(problem.row >= 2 for problem in problems)
+
+
+@given(st.text(st.characters(categories=["L", "M", "P", "S"]), min_size=1, max_size=3))
+@example("−")
+def test_a_few_odd_letters_in_utf_8_are_never_taken_for_another_encoding(odd):
+    text = "name,home\n" + "Asha Rao,B-102\n" * 20 + f"Ravi,B{odd}104\n"
+    assert text_of(text.encode()) == text
