@@ -112,6 +112,10 @@ class CheckIn(Case, frozen=True, kw_only=True):
     def with_visit(self, **changes: object) -> Self:
         return replace(self, visit=replace(self.visiting, **changes))
 
+    @property
+    def elder_called_for_help(self) -> bool:
+        return self.is_emergency and self.ladder is not None and self.ladder.reporter == self.elder
+
     def standing(self) -> Standing:
         ladder, visit = self.ladder, self.visit
         volunteer = (visit.volunteer,) if visit and visit.volunteer else ()

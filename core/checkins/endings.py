@@ -29,6 +29,10 @@ def close(checkin: CheckIn, by: str, proof: Proof, scene: Scene, found: Found = 
     effects: list[Effect] = [Tell(id, news, Urgency.ALARM) for id in checkin.alerted if id != by]
     if visit and visit.volunteer and visit.volunteer not in (by, *checkin.alerted):
         effects.append(Tell(visit.volunteer, news, Urgency.CHOSEN, silent=True))
+    if checkin.elder_called_for_help and by != checkin.elder and found is Found.WELL:
+        # She was told that help is coming, and may be lying there waiting for it.
+        stood_down = phrase("checkin.stood_down", name=here.name_of(by))
+        effects.append(Tell(checkin.elder, stood_down, Urgency.ALARM))
     facts = {
         "elder": checkin.elder,
         "day": checkin.day,

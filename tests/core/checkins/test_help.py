@@ -36,6 +36,7 @@ def test_the_contact_can_stand_it_down(street):
     street.skip_messages()
     alert.tap("I spoke to them").receives("Thank you")
     street.ravi.receives("Arjun says that Lakshmi is all right")
+    street.lakshmi.receives("they needn't come", "If you still need help")
     street.meena.receives("All clear")
 
 
