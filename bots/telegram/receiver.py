@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from datetime import timedelta
 
 import msgspec
 from msgspec.structs import replace
@@ -19,6 +20,9 @@ from core.turns import Turn, Words
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 25
+REST_BETWEEN_EMPTY_POLLS = 0.02
+OFFSET_KEPT = timedelta(days=1)
+"""After a quiet week Telegram's ids start anew, perhaps below the last one."""
 LONGEST_RETRY_WAIT = 15
 LONGEST_POP_UP = 200
 FAILURES_THAT_MATTER = 3
@@ -37,10 +41,11 @@ class Receiver:
         self._on_contact = on_contact
         self._me: Me | None = None
         self._offset: int | None = None
+        self._last_update_at = clock()
         self._answering: set[asyncio.Task[None]] = set()
 
     async def poll(self) -> None:
-        await self._until_it_works(self._leave_webhook)
+        await self._until_it_works(self._who_am_i)
         while True:
             await self._until_it_works(self._poll_once)
 
@@ -84,26 +89,31 @@ class Receiver:
             self._me = await identify(self._api)
         return self._me
 
-    async def _leave_webhook(self) -> None:
-        await self._who_am_i()
-        await self._api.call("deleteWebhook")
-
     async def _poll_once(self) -> None:
         wait = POLL_SECONDS if self.caught_up.is_set() else 0
-        updates = await self._api.call(
-            "getUpdates", wait + 10.0, offset=self._offset, timeout=wait, allowed_updates=KINDS
-        )
+        try:
+            updates = await self._api.call(
+                "getUpdates", wait + 10.0, offset=self._offset, timeout=wait, allowed_updates=KINDS
+            )
+        except Conflict:
+            if not self.caught_up.is_set():  # an earlier run may have left its webhook
+                await self._api.call("deleteWebhook")
+            raise
         await self.take(updates)
-        # With nothing left to confirm the offset is dropped: after a quiet week ids start anew.
-        self._offset = updates[-1]["update_id"] + 1 if updates else None
+        if updates:
+            self._offset, self._last_update_at = updates[-1]["update_id"] + 1, self._clock()
+        elif self._clock() - self._last_update_at > OFFSET_KEPT:
+            self._offset = None
         if len(updates) < 100:
             await self._in_step()
+        if wait and not updates:  # a server or proxy that holds no poll open is not hammered
+            await asyncio.sleep(REST_BETWEEN_EMPTY_POLLS)
 
     async def _in_step(self) -> None:
         await self._on_contact()
         self.caught_up.set()
 
-    async def _until_it_works(self, step: Callable[[], Awaitable[None]]) -> None:
+    async def _until_it_works(self, step: Callable[[], Awaitable[object]]) -> None:
         failures = 0
         while True:
             try:

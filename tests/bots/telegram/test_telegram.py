@@ -175,6 +175,30 @@ async def test_an_update_is_not_confirmed_until_it_is_committed(telegram, servic
     await gets(telegram, ASHA, "Noted")
 
 
+async def test_a_webhook_left_by_an_earlier_run_is_removed(telegram, monkeypatch):
+    telegram.webhook = {"url": "https://example.org/telegram"}
+    async with services.running(monkeypatch, telegram.environment) as service:
+        add_people(service)
+        telegram.says(ASHA, PROMISE)
+        await gets(telegram, ASHA, "Noted")
+
+
+async def test_a_server_that_holds_no_poll_open_keeps_getting_the_offset(telegram, monkeypatch):
+    offsets = []
+
+    async def at_once(offset=0, **_):
+        offsets.append(int(offset))
+        return [update for update in list(telegram.waiting) if update["update_id"] >= int(offset)]
+
+    telegram.getUpdates, telegram.deleteWebhook = at_once, None
+    async with services.running(monkeypatch, telegram.environment) as service:
+        add_people(service)
+        telegram.says(ASHA, PROMISE)
+        await gets(telegram, ASHA, "Noted")
+        await eventually(lambda: offsets.count(2) > 3)
+    assert offsets == sorted(offsets)
+
+
 async def test_open_questions_are_offered_again_after_an_outage(telegram, monkeypatch):
     async with services.running(monkeypatch, telegram.environment) as service:
         add_people(service)
