@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from core.cases import Case, CaseFile, Input, State
+from core.cases import Case, CaseFile, Input, Standing, State
 from core.conversation import picks
 from core.effects import AskAgain, Effect, Hear, Outcome, Tell
 from core.jobs import Files, Heard, Job, Scene
@@ -16,6 +16,8 @@ from core.readings import SURE, Kind
 from core.turns import File, Words
 
 LONGEST_LIST = 40
+MOST_OFFERED_AGAIN = 5
+JUST_ASKED = timedelta(minutes=15)
 RECENT_IN_GROUP = timedelta(hours=2)
 
 
@@ -44,8 +46,11 @@ class BareDone(Job):
             if others.key == "list.empty":
                 return [Tell(person, Phrase("done.nothing_open"))]
             return [Tell(person, phrase("done.not_yet", list=others))]
+        own = {file.id for file in files.tagged(person) if person in file.case.owners()}
+        mine = _one_of_each(mine, own, files)
         still_open = [id for id, standing in mine.items() if standing.state is State.OPEN]
-        likely = still_open or list(mine)
+        likely = [id for id in still_open if id in own and _just_fell_due(mine[id], files)]
+        likely = likely or still_open or list(mine)
         # In a group, "done" may be said of anything, so even one candidate is asked about.
         if len(likely) == 1 and heard.group is None:
             words = replace(turn.body, readings=(reading,))
@@ -55,6 +60,23 @@ class BareDone(Job):
         return [picks.which_case(heard, "done.which", titles, files.now)]
 
 
+def _one_of_each(
+    standings: dict[str, Standing], own: set[str], files: Files
+) -> dict[str, Standing]:
+    """Of one's own with one title, as a repeat has, the open one that is due first."""
+    in_order = sorted(
+        standings.items(),
+        key=lambda each: (each[1].state is not State.OPEN, each[1].due or files.now),
+    )
+    first = {each.title if id in own else id: id for id, each in reversed(in_order)}
+    return {id: standings[id] for id in first.values()}
+
+
+def _just_fell_due(standing: Standing, files: Files) -> bool:
+    """So "done" answers the "is it done?" that was just asked."""
+    return standing.due is not None and standing.due <= files.now < standing.due + JUST_ASKED
+
+
 class LastResort(Job):
     """Answers what no job claimed."""
 
@@ -62,18 +84,20 @@ class LastResort(Job):
         reading, person = heard.reading, heard.person.id
         if reading.command == "list":
             return [Tell(person, _list(person, files))]
-        if reading.command in ("help", "start"):
+        if reading.command == "help":
             return [Tell(person, Phrase("help.overview"))]
+        if reading.command == "start":
+            return [Tell(person, Phrase("help.overview")), *_what_was_missed(person, files)]
         if reading.kind is Kind.REPLY:
             return _buttons_again(heard, files)
         if heard.group is not None:
             return None
         if isinstance(heard.turn.body, File):
             return [Tell(person, Phrase("help.file"))]
-        if isinstance(heard.turn.body, Words) and heard.turn.body.text.startswith("/"):
-            return [Tell(person, Phrase("help.unknown_command"))]
         if reading.kind is Kind.DONE:
             return [Tell(person, Phrase("done.no_match"))]
+        if isinstance(heard.turn.body, Words) and heard.turn.body.text.startswith("/"):
+            return [Tell(person, Phrase("help.unknown_command"))]
         return None
 
 
@@ -91,15 +115,26 @@ def _list(person: str, files: Files) -> Phrase:
     return phrase("list.all", cases=lines)
 
 
-def _buttons_again(heard: Heard, files: Files) -> Sequence[Effect]:
-    """A typed answer approves nothing: it brings the buttons back."""
-    person = heard.person.id
-    asked: list[tuple[CaseFile, Question]] = [
+def _what_was_missed(person: str, files: Files) -> list[Effect]:
+    """Until someone presses Start, a bot cannot write to them, so its questions never arrived."""
+    latest = {file.id: question for file, question in _asked_of(person, files)}
+    again: list[Effect] = [AskAgain(id, q.ref, "reply.from_before") for id, q in latest.items()]
+    return again[-MOST_OFFERED_AGAIN:]
+
+
+def _asked_of(person: str, files: Files) -> list[tuple[CaseFile, Question]]:
+    return [
         (file, question)
         for file in files.tagged(person)
         for question in file.questions
         if question.person == person and question.expires_at > files.now
     ]
+
+
+def _buttons_again(heard: Heard, files: Files) -> Sequence[Effect]:
+    """A typed answer approves nothing: it brings the buttons back."""
+    person = heard.person.id
+    asked = _asked_of(person, files)
     plain_answer = heard.group is None and heard.reading.confidence >= SURE
     if heard.group:
         asked = [pair for pair in asked if files.now - pair[1].asked_at < RECENT_IN_GROUP]

@@ -21,7 +21,9 @@ def said_done(promise: Promise, scene: Scene) -> Outcome:
     promise, successor = tracking.start_successor(promise, scene)
     promise = replace(promise, state=State.DONE, proof=Proof.SAID, next=None)
     record = Record("promise.done", {"proof": Proof.SAID, "late": late})
-    thanks = phrase("promise.done_late" if late else "promise.done", title=promise.title)
+    thanks = phrase(
+        "promise.done_late" if late else "promise.done", title=promise.called(scene.neighbourhood)
+    )
     if promise.made_to not in scene.neighbourhood.people:
         return Outcome(promise, record, Tell(promise.owner, thanks), successor)
     if promise.shared:
@@ -39,7 +41,9 @@ def ask_witness(promise: Promise, scene: Scene) -> Outcome:
         return Outcome(promise)
     until = scene.now + WITNESS_PATIENCE
     name = scene.neighbourhood.name_of(promise.owner)
-    text = phrase("promise.witness", name=name, title=promise.title)
+    text = phrase(
+        "promise.witness", name=name, title=promise.called(scene.neighbourhood, promise.made_to)
+    )
     return Outcome(
         replace(promise, shared=True, asking_witness=True, next=Next(Step.LAPSE, until)),
         Ask(promise.made_to, "witness", text, CONFIRM, until),
@@ -49,7 +53,9 @@ def ask_witness(promise: Promise, scene: Scene) -> Outcome:
 def check_with_witness(promise: Promise, witness: str, scene: Scene) -> Outcome:
     """The witness typed that it is done; only their button makes it so."""
     name = scene.neighbourhood.name_of(promise.owner)
-    text = phrase("promise.confirm", name=name, title=promise.title)
+    text = phrase(
+        "promise.confirm", name=name, title=promise.called(scene.neighbourhood, promise.made_to)
+    )
     return Outcome(promise, Ask(witness, "confirm", text, CONFIRM, scene.now + WITNESS_PATIENCE))
 
 
@@ -60,7 +66,9 @@ def witnessed(promise: Promise, witness: str, scene: Scene) -> Outcome:
         replace(promise, state=State.DONE, proof=Proof.WITNESSED, asking_witness=False, next=None),
         Record("promise.done", {"proof": Proof.WITNESSED, "witness": witness}),
         Tell(
-            promise.owner, phrase("promise.witnessed", name=name, title=promise.title), silent=True
+            promise.owner,
+            phrase("promise.witnessed", name=name, title=promise.called(scene.neighbourhood)),
+            silent=True,
         ),
         successor,
     )
@@ -96,7 +104,11 @@ def disputed(promise: Promise, witness: str, scene: Scene) -> Outcome:
     if promise.state is not State.DONE:
         return Outcome(promise)
     name = scene.neighbourhood.name_of(witness)
-    return _reopen(promise, phrase("promise.disputed", name=name, title=promise.title), scene)
+    return _reopen(
+        promise,
+        phrase("promise.disputed", name=name, title=promise.called(scene.neighbourhood)),
+        scene,
+    )
 
 
 def _reopen(promise: Promise, text: Phrase, scene: Scene) -> Outcome:
@@ -118,7 +130,7 @@ def miss(promise: Promise, scene: Scene) -> Outcome:
     if promise.successor:
         rest = Next(Step.REST, scene.now + timedelta(days=1))  # or a habit's misses would pile up
     promise = replace(promise, state=State.MISSED, next=rest)
-    text = phrase("promise.missed", title=promise.title)
+    text = phrase("promise.missed", title=promise.called(scene.neighbourhood))
     choices = (tracking.DONE, Choice("later", Phrase("choice.new_time")), tracking.CANCEL)
     told = tracking.offer(promise, "missed", text, scene, *choices)
     return Outcome(promise, Record("promise.missed"), None if promise.reminder else told)
@@ -132,8 +144,13 @@ def cancel(promise: Promise, scene: Scene, quietly: bool = False) -> Outcome:
     if quietly and promise.state is State.MISSED:
         return Outcome(replace(promise, next=None), stop_series)
     name = scene.neighbourhood.name_of(promise.owner)
-    told = Tell(promise.owner, phrase("promise.cancelled", title=promise.title))
-    news = phrase("promise.cancelled_theirs", name=name, title=promise.title)
+    key = "promise.cancelled_repeat" if promise.repeat else "promise.cancelled"
+    told = Tell(promise.owner, phrase(key, title=promise.called(scene.neighbourhood)))
+    news = phrase(
+        "promise.cancelled_theirs",
+        name=name,
+        title=promise.called(scene.neighbourhood, promise.made_to),
+    )
     return Outcome(
         replace(promise, state=State.CANCELLED, next=None),
         Record("promise.cancelled"),
@@ -141,6 +158,16 @@ def cancel(promise: Promise, scene: Scene, quietly: bool = False) -> Outcome:
         None if quietly else tracking.tell_asker(promise, news),
         stop_series,
     )
+
+
+def withdraw(promise: Promise, scene: Scene) -> Outcome:
+    if promise.asked_by is None:
+        return Outcome(promise)
+    here, title = scene.neighbourhood, promise.called(scene.neighbourhood, promise.asked_by)
+    news = phrase("promise.withdrawn_theirs", name=here.name_of(promise.asked_by), title=title)
+    told = phrase("promise.withdrawn", name=here.name_of(promise.owner), title=title)
+    ended = cancel(replace(promise, state=State.OPEN), scene, quietly=True)
+    return ended.also(Tell(promise.owner, news, silent=True), Tell(promise.asked_by, told))
 
 
 def someone_left(promise: Promise, person: str, scene: Scene) -> Outcome:
@@ -154,5 +181,7 @@ def someone_left(promise: Promise, person: str, scene: Scene) -> Outcome:
         return Outcome(replace(promise, asking_witness=False, next=None))
     ended = cancel(promise, scene, quietly=True)
     name = scene.neighbourhood.name_of(person)
-    news = phrase("promise.owner_left", name=name, title=promise.title)
+    news = phrase(
+        "promise.owner_left", name=name, title=promise.called(scene.neighbourhood, promise.made_to)
+    )
     return Outcome(ended.case, *ended.effects, tracking.tell_asker(promise, news))

@@ -8,6 +8,8 @@ from core.jobs import Scene
 from core.promises import closing, proposals, schedule, tracking
 from core.promises.promise import (
     Cancel,
+    HeldUp,
+    OnIt,
     Promise,
     Reschedule,
     Restated,
@@ -17,6 +19,7 @@ from core.promises.promise import (
     Snooze,
     Step,
     Triggered,
+    Withdraw,
 )
 
 
@@ -26,6 +29,8 @@ def decide(promise: Promise, input: Input, scene: Scene) -> Outcome:
             return closing.someone_left(promise, person, scene)
         case Cancel(quietly):
             return closing.cancel(promise, scene, quietly)
+        case Withdraw():
+            return closing.withdraw(promise, scene)
     if promise.state is State.PROPOSED:
         return _while_proposed(promise, input, scene)
     match input:
@@ -64,7 +69,9 @@ def _while_proposed(promise: Promise, input: Input, scene: Scene) -> Outcome:
             return closing.cancel(promise, scene, quietly=True)
         case Reschedule(when):
             due = schedule.moved_to(promise, when, scene)
-            return proposals.propose(replace(promise, due=due, assumed=when.assumed), scene)
+            moved = replace(promise, due=due, assumed=when.assumed, touched_at=scene.now)
+            told = proposals.tell_of_asking(moved, scene.neighbourhood) if moved.asked_by else None
+            return proposals.propose(moved, scene).also(told)
     return Outcome(promise)
 
 
@@ -76,8 +83,12 @@ def _while_owed(promise: Promise, input: Input, scene: Scene) -> Outcome:
             return closing.sensed(promise, input, scene)
         case Answer(choice="no"):
             return closing.cancel(promise, scene)
-        case Answer(choice="on_it"):
+        case Answer(choice="on_it") | OnIt():
             return tracking.on_it(promise, scene)
+        case Snooze(until) if until:
+            return tracking.snooze(promise, until, scene)
+        case HeldUp():
+            return tracking.show(promise, scene, "promise.held_up")
         case Answer(choice="change" | "later") | Snooze():
             return tracking.ask_for_time(promise, scene)
         case Answer(choice="time", value=value):
@@ -105,7 +116,9 @@ def _on_timer(promise: Promise, scene: Scene) -> Outcome:
     match promise.next.step:
         case Step.NOTE | Step.ALERT if promise.due and scene.now < promise.due:
             return tracking.nudge(promise, promise.due, scene)
-        case Step.NOTE | Step.ALERT | Step.ASK:
+        case Step.SNOOZED if promise.due and scene.now < promise.due:
+            return tracking.wake(promise, scene)
+        case Step.NOTE | Step.ALERT | Step.SNOOZED | Step.ASK:
             return tracking.ask_if_done(promise, promise.due or promise.next.at, scene)
         case Step.MISS:
             return closing.miss(promise, scene)

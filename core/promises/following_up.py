@@ -1,15 +1,16 @@
 """Words about a promise that already exists: done, cancel, snooze, a new time, "I'm home"."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from core.cases import Input, Proof, State
 from core.conversation.picks import which_case
 from core.effects import Effect, React, Send, Tell
-from core.jobs import Files, Heard
+from core.jobs import Files, Heard, cases_tagged
 from core.messages import Phrase
 from core.promises.matching import Match, match
-from core.promises.promise import Cancel, Promise, Reschedule, SaidDone, Snooze, Triggered
+from core.promises.promise import Cancel, Promise, Reschedule, SaidDone, Snooze, Triggered, Withdraw
+from core.readings import Kind
 
 JUST_MENTIONED = timedelta(minutes=30)
 WAITS_FOR_A_TIME = timedelta(hours=12)
@@ -17,6 +18,11 @@ WAITS_FOR_A_TIME = timedelta(hours=12)
 
 def done(heard: Heard, files: Files) -> Sequence[Effect] | None:
     me, everything = heard.person.id, heard.cases(files, Promise)
+    if (about := everything.get(heard.turn.about or "")) and not counts_yet(about, files):
+        # It is too soon for this occurrence of a repeat, so the one before it is meant.
+        for id, before in cases_tagged(files, me, Promise).items():
+            if before.successor == heard.turn.about and before.owner == me and before.is_owed:
+                return [Send(id, SaidDone(me))]
     named = {person.id for person in files.neighbourhood.named(heard.reading.person or "")}
     theirs = {
         id: promise
@@ -35,18 +41,25 @@ def done(heard: Heard, files: Files) -> Sequence[Effect] | None:
 
 def command(heard: Heard, files: Files) -> Sequence[Effect] | None:
     """Cancel, snooze or move."""
-    reading, owed = heard.reading, _owed(heard, files)
-    change: Input = Reschedule(reading.when) if reading.when else Snooze()
+    reading, me, owed = heard.reading, heard.person.id, _owed(heard, files)
+    change: Input = Snooze(reading.when)
     if reading.command == "cancel":
         change = Cancel()
+        owed |= _begun_by_me(heard, files, State.PROPOSED, State.OPEN, State.MISSED)
+    elif reading.command == "move" and reading.when:
+        change = Reschedule(reading.when)
+        owed |= _begun_by_me(heard, files, State.PROPOSED)
     question = "promise.which_cancel" if reading.command == "cancel" else "promise.which_move"
     if reading.task.action or reading.task.objects:
         effects = _send_to_match(heard, owed, change, question, files)
     else:
         effects = _send_to_topic(heard, owed, change, question, files)
+    match effects:
+        case [Send(id, Cancel())] if owed[id].owner != me:
+            return [Send(id, Withdraw())]
     if effects or heard.group:
         return effects
-    return [Tell(heard.person.id, Phrase("done.no_match" if owed else "done.nothing_open"))]
+    return [Tell(me, Phrase("done.no_match" if owed else "done.nothing_open"))]
 
 
 def bare_time(heard: Heard, files: Files) -> Sequence[Effect] | None:
@@ -59,8 +72,9 @@ def bare_time(heard: Heard, files: Files) -> Sequence[Effect] | None:
     ]
     if wanting:
         return [Send(max(wanting, key=lambda id: owed[id].touched_at), Reschedule(when))]
-    if heard.turn.about in owed or _just_mentioned(owed, files):
-        return _send_to_topic(heard, owed, Reschedule(when), "promise.which_move", files)
+    change = Snooze(when) if heard.reading.kind is Kind.REMINDER else Reschedule(when)
+    if heard.turn.about in owed or just_mentioned(owed, files):
+        return _send_to_topic(heard, owed, change, "promise.which_move", files)
     return None
 
 
@@ -74,12 +88,26 @@ def _owed(heard: Heard, files: Files) -> dict[str, Promise]:
     return {id: p for id, p in mine if p.owner == heard.person.id and p.is_owed}
 
 
+def _begun_by_me(heard: Heard, files: Files, *states: State) -> dict[str, Promise]:
+    """My requests to others, and my own words that wait for my yes."""
+    return {
+        id: promise
+        for id, promise in heard.cases(files, Promise).items()
+        if (promise.asked_by or promise.owner) == heard.person.id and promise.state in states
+    }
+
+
+def soonest(promise: Promise, files: Files) -> tuple[bool, datetime]:
+    """Among several of the same task, the open one that is due first is meant."""
+    return promise.state is not State.OPEN, promise.due or files.now
+
+
 def counts_yet(promise: Promise, files: Files) -> bool:
     counts_from = promise.repeat.counts_from if promise.repeat else None
     return counts_from is None or counts_from <= files.now
 
 
-def _just_mentioned(promises: dict[str, Promise], files: Files) -> list[str]:
+def just_mentioned(promises: dict[str, Promise], files: Files) -> list[str]:
     return [id for id, p in promises.items() if files.now - p.touched_at < JUST_MENTIONED]
 
 
@@ -94,11 +122,7 @@ def _send_to_match(
         return None
     found = [id for id in promises if scores[id] is best]
     if len({promises[id].title for id in found}) == 1:
-        # The same task twice, or a repeat: the open one that is due first.
-        found.sort(
-            key=lambda id: (promises[id].state is not State.OPEN, promises[id].due or files.now)
-        )
-        found = found[:1]
+        found = [min(found, key=lambda id: soonest(promises[id], files))]
     if len(found) == 1 and best > Match.MAYBE:
         return [Send(found[0], input)]
     return [which_case(heard, question, {id: promises[id].title for id in found}, files.now)]
@@ -111,14 +135,13 @@ def _send_to_topic(
     if heard.turn.about in promises:
         return [Send(heard.turn.about, input)]
     current = {id: p for id, p in promises.items() if counts_yet(p, files)} or promises
-    found = _just_mentioned(current, files) or ([] if heard.group else list(current))
+    found = just_mentioned(current, files) or ([] if heard.group else list(current))
     if not found:
         return None
     found = sorted(found, key=lambda id: promises[id].touched_at)[::-1]
     # A new time is shown back and easily changed again, so it goes to the one mentioned last.
-    just_mentioned = files.now - promises[found[0]].touched_at < JUST_MENTIONED
-    if heard.group is None and (
-        len(found) == 1 or (just_mentioned and not isinstance(input, Cancel))
-    ):
+    # Cancelling is not, so it must be the only one that was mentioned.
+    fresh, alone = files.now - promises[found[0]].touched_at < JUST_MENTIONED, len(found) == 1
+    if heard.group is None and ((fresh and alone) if isinstance(input, Cancel) else fresh or alone):
         return [Send(found[0], input)]
     return [which_case(heard, question, {id: promises[id].title for id in found}, files.now)]

@@ -10,7 +10,7 @@ from core.effects import AskAgain, Effect, React, Send, Start, Tell
 from core.jobs import Files, Heard, cases_tagged
 from core.messages import phrase
 from core.people import Person
-from core.promises import open_requests
+from core.promises import open_requests, proposals
 from core.promises.matching import Match, is_said_again, match
 from core.promises.open_requests import OpenRequest, TakenOn
 from core.promises.promise import Promise, Reschedule, Restated, Reword
@@ -19,6 +19,8 @@ from core.readings import SURE, Kind, Reading
 from core.turns import Words
 
 STILL_THE_TOPIC = timedelta(minutes=30)
+MOST_UNANSWERED = 20
+"""Requests from one person to another, so that nobody can be pestered through Doorstep."""
 
 
 def origin_of(heard: Heard) -> str | None:
@@ -62,7 +64,7 @@ def own_promise(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if again and reading.confidence >= SURE:
         earlier = mine[again[0]]
         if earlier.state is State.PROPOSED and earlier.asked_by:
-            return _buttons_again(again[0], heard, files)
+            return buttons_again(again[0], heard, files)
         if earlier.is_owed:
             change = Reschedule(reading.when, said_again=True) if reading.when else Restated()
             return [Send(again[0], change), *_nod(heard)]
@@ -96,10 +98,18 @@ def request(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if reading.confidence < SURE and reading.person is None:
         return None
 
-    for id, theirs in heard.cases(files, Promise).items():
-        same = (theirs.owner, theirs.asked_by) == (asked.id, me)
-        if same and theirs.state is State.PROPOSED and is_said_again(reading.task, theirs.task):
-            return [Send(id, Reschedule(reading.when))] if reading.when else []
+    unanswered = {
+        id: theirs
+        for id, theirs in heard.cases(files, Promise).items()
+        if (theirs.owner, theirs.asked_by, theirs.state) == (asked.id, me, State.PROPOSED)
+    }
+    for id, theirs in unanswered.items():
+        if is_said_again(reading.task, theirs.task):
+            if reading.when:
+                return [Send(id, Reschedule(reading.when))]
+            return _nod(heard) or [proposals.tell_of_asking(theirs, files.neighbourhood)]
+    if len(unanswered) >= MOST_UNANSWERED:
+        return [Tell(me, phrase("promise.too_many_requests", name=asked.name))]
     promise = replace(
         promise_from(reading, asked.id, heard, files),
         state=State.PROPOSED,
@@ -107,8 +117,8 @@ def request(heard: Heard, files: Files) -> Sequence[Effect] | None:
         made_to=me,
         shared=True,
     )
-    asking = Tell(me, phrase("promise.request_sent", name=asked.name, task=promise.timing()))
-    return [Start(promise), *(_nod(heard) or [asking])]
+    asking = _nod(heard) or [proposals.tell_of_asking(promise, files.neighbourhood)]
+    return [Start(promise), *asking]
 
 
 def edit(heard: Heard, files: Files) -> Sequence[Effect] | None:
@@ -141,7 +151,7 @@ def _ill_do_it(heard: Heard, files: Files) -> Sequence[Effect] | None:
     quoted = {id: each for id, each in held.items() if quote and each.ref == quote.ref}
 
     if not quoted and (asked := [id for id, p in mine.items() if p.state is State.PROPOSED]):
-        return _buttons_again(asked[-1], heard, files)
+        return buttons_again(asked[-1], heard, files)
     others = {} if quote else {id: each for id, each in held.items() if each.asked_by != me}
     for id, each in reversed((quoted or others).items()):
         if each.reading is not None:
@@ -155,7 +165,10 @@ def _ill_do_it(heard: Heard, files: Files) -> Sequence[Effect] | None:
                 confidence=1.0 if sure else 0.5,
             )
             promise = replace(
-                promise_from(taken, me, heard, files), made_to=each.asked_by, shared=True
+                promise_from(taken, me, heard, files),
+                made_to=each.asked_by,
+                shared=True,
+                taken_on=True,
             )
             return [Start(promise), *([Send(id, TakenOn()), *_nod(heard)] if sure else ())]
     if heard.group is None and reading.kind is Kind.REMINDER and not mine:
@@ -175,7 +188,7 @@ def _other_person(heard: Heard, files: Files) -> Person | None:
     return people[0] if len(people) == 1 else None
 
 
-def _buttons_again(case_id: str, heard: Heard, files: Files) -> list[Effect]:
+def buttons_again(case_id: str, heard: Heard, files: Files) -> list[Effect]:
     file = files.get(case_id)
     mine = [q for q in (file.questions if file else ()) if q.person == heard.person.id]
     return [AskAgain(case_id, question.ref, "reply.use_buttons") for question in mine[-1:]]

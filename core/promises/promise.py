@@ -19,6 +19,7 @@ class Step(Enum):
 
     NOTE = "note"
     ALERT = "alert"
+    SNOOZED = "snoozed"  # a nudge at a time that the owner asked for
     ASK = "ask"
     MISS = "miss"
     LAPSE = "lapse"  # a question that nobody answered runs out
@@ -57,6 +58,8 @@ class Promise(Case, frozen=True, kw_only=True):
     """Who can witness it."""
     shared: bool = False
     """`made_to` knows of it: they asked for it, or it was said in their group."""
+    taken_on: bool = False
+    """It answers what `made_to` asked of a whole group."""
     announced: bool = False
     """It was made in a group that the secretary has opened to everyone."""
     origin: str | None = None
@@ -119,24 +122,35 @@ class Promise(Case, frozen=True, kw_only=True):
         dropped = self.asked_by if self.state is State.CANCELLED else None
         return (self.owner, dropped) if dropped else (self.owner,)
 
-    def timing(self) -> Phrase:
+    def called(self, neighbourhood: Neighbourhood, reader: str | None = None) -> str | Phrase:
+        """The title, for the owner by default. A request's "me" is the asker, so it is quoted."""
+        if self.made_to is None or not (self.asked_by or self.taken_on):
+            return self.title
+        if reader == self.made_to:
+            return phrase("promise.title_quoted", title=self.title)
+        name = neighbourhood.name_of(self.made_to)
+        return phrase("promise.title_for", title=self.title, name=name)
+
+    def timing(self, called: str | Phrase = "") -> Phrase:
         """The task with its time, as every message names it."""
-        if self.due and self.repeat:
+        title = called or self.title
+        if self.due and self.repeat and not self.successor:
             every = self.repeat.describe()
-            return phrase("promise.task_repeats", title=self.title, due=self.due, every=every)
+            return phrase("promise.task_repeats", title=title, due=self.due, every=every)
         if self.due:
-            return phrase("promise.task_due", title=self.title, due=self.due)
+            return phrase("promise.task_due", title=title, due=self.due)
         if self.trigger:
-            return phrase("promise.task_trigger", title=self.title, trigger=self.trigger)
-        return phrase("as_is", text=self.title)
+            return phrase("promise.task_trigger", title=title, trigger=self.trigger)
+        return phrase("as_is", text=title)
 
     def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
         state = "witnessed" if self.proof is Proof.WITNESSED else self.state.value
+        title = self.called(neighbourhood, reader)
         if reader == self.owner:
-            return phrase(f"promise.status.{state}", task=self.timing(), title=self.title)
+            return phrase(f"promise.status.{state}", task=self.timing(title), title=title)
         # A miss is the owner's own business.
         state = "open" if self.state is State.MISSED else state
-        status = phrase(f"promise.status.{state}", task=self.timing(), title=self.title)
+        status = phrase(f"promise.status.{state}", task=self.timing(title), title=title)
         return phrase(
             "promise.status.theirs", name=neighbourhood.name_of(self.owner), status=status
         )
@@ -172,7 +186,19 @@ class Cancel(Input, frozen=True):
     quietly: bool = False
 
 
+class Withdraw(Input, frozen=True):
+    """Whoever asked for it no longer wants it."""
+
+
 class Snooze(Input, frozen=True):
+    until: When | None = None
+
+
+class HeldUp(Input, frozen=True):
+    """The owner says that they cannot do it, or have not yet."""
+
+
+class OnIt(Input, frozen=True):
     pass
 
 

@@ -5,9 +5,10 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from core.cases import State
-from core.effects import Ask, Outcome, Record
+from core.effects import Ask, Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, phrase
+from core.neighbourhoods import Neighbourhood
 from core.promises import tracking
 from core.promises.promise import Next, Promise, Step
 from core.questions import Choice
@@ -35,12 +36,23 @@ def propose(promise: Promise, scene: Scene) -> Outcome:
     )
 
 
+def tell_of_asking(promise: Promise, here: Neighbourhood) -> Tell:
+    assert promise.asked_by is not None
+    task = promise.timing(promise.called(here, promise.asked_by))
+    text = phrase("promise.request_sent", name=here.name_of(promise.owner), task=task)
+    return Tell(promise.asked_by, text)
+
+
 def accept(promise: Promise, scene: Scene) -> Outcome:
     tracked = tracking.track(promise, scene)
     if promise.asked_by is None:
         return tracked
     name = scene.neighbourhood.name_of(promise.owner)
-    news = phrase("promise.request_accepted", name=name, task=promise.timing())
+    news = phrase(
+        "promise.request_accepted",
+        name=name,
+        task=promise.timing(promise.called(scene.neighbourhood, promise.made_to)),
+    )
     confirm = replace(
         tracking.offer(
             promise, "confirm", news, scene, Choice("done", Phrase("choice.it_is_done"))
@@ -53,7 +65,11 @@ def accept(promise: Promise, scene: Scene) -> Outcome:
 def drop(promise: Promise, why: str, scene: Scene) -> Outcome:
     """`why` is `declined`, `unanswered` or `unreachable`. Whoever asked always hears."""
     name = scene.neighbourhood.name_of(promise.owner)
-    news = phrase(f"promise.request_{why}", name=name, title=promise.title)
+    news = phrase(
+        f"promise.request_{why}",
+        name=name,
+        title=promise.called(scene.neighbourhood, promise.made_to),
+    )
     # Words that were never a promise are not kept.
     title = promise.title if promise.asked_by else ""
     return Outcome(

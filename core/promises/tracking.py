@@ -1,6 +1,6 @@
 """Starting a promise, nudging it and moving it."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -29,7 +29,7 @@ def offer(promise: Promise, topic: str, text: Phrase, scene: Scene, *choices: Ch
     return Ask(promise.owner, topic, text, choices, until, awaited=False)
 
 
-def described(promise: Promise, key: str) -> Phrase:
+def described(promise: Promise, key: str, scene: Scene) -> Phrase:
     """The task and its time, with whatever was assumed to get there."""
     assumption = None
     if promise.assumed and promise.due:
@@ -37,7 +37,9 @@ def described(promise: Promise, key: str) -> Phrase:
     elif promise.due is None and promise.next:
         waits = "trigger" if promise.trigger_place else "no_time"
         assumption = phrase(f"promise.assumed.{waits}", at=promise.next.at)
-    return phrase(key, task=promise.timing(), assumption=assumption)
+    return phrase(
+        key, task=promise.timing(promise.called(scene.neighbourhood)), assumption=assumption
+    )
 
 
 def set_going(promise: Promise, scene: Scene) -> Promise:
@@ -52,12 +54,12 @@ def track(promise: Promise, scene: Scene) -> Outcome:
         return Outcome(promise, tracked)
     key = "promise.reminder_noted" if promise.reminder else "promise.noted"
     undo = CANCEL if promise.reminder or promise.asked_by else NOT_A_PROMISE
-    noted = offer(promise, "noted", described(promise, key), scene, DONE, CHANGE, undo)
+    noted = offer(promise, "noted", described(promise, key, scene), scene, DONE, CHANGE, undo)
     return Outcome(promise, tracked, noted)
 
 
 def show(promise: Promise, scene: Scene, key: str = "promise.already") -> Outcome:
-    text = phrase(key, task=promise.timing())
+    text = phrase(key, task=promise.timing(promise.called(scene.neighbourhood)))
     promise = replace(promise, touched_at=scene.now)
     return Outcome(promise, offer(promise, "shown", text, scene, DONE, CHANGE, CANCEL))
 
@@ -84,13 +86,16 @@ def move(promise: Promise, when: When, scene: Scene, said_again: bool = False) -
 
 def amended(promise: Promise, scene: Scene) -> Outcome:
     promise = set_going(replace(promise, on_it=False, round=promise.round + 1), scene)
+    theirs = promise.timing(promise.called(scene.neighbourhood, promise.made_to))
     last = KEEP_BOTH if promise.earlier else CANCEL
     name = scene.neighbourhood.name_of(promise.owner)
     return Outcome(
         promise,
         Record("promise.amended", {"title": promise.title, "due": promise.due}),
-        offer(promise, "noted", described(promise, "promise.moved"), scene, DONE, CHANGE, last),
-        tell_asker(promise, phrase("promise.moved_theirs", name=name, task=promise.timing())),
+        offer(
+            promise, "noted", described(promise, "promise.moved", scene), scene, DONE, CHANGE, last
+        ),
+        tell_asker(promise, phrase("promise.moved_theirs", name=name, task=theirs)),
     )
 
 
@@ -110,8 +115,27 @@ def ask_for_time(promise: Promise, scene: Scene) -> Outcome:
         Choice("time", Phrase("promise.time_choice", {"at": Moment(at)}), at.isoformat())
         for at in schedule.later_times(promise, scene)
     ]
-    text = phrase("promise.when", title=promise.title)
+    text = phrase("promise.when", title=promise.called(scene.neighbourhood))
     return Outcome(promise, offer(promise, "time", text, scene, *choices, CANCEL))
+
+
+def snooze(promise: Promise, until: When, scene: Scene) -> Outcome:
+    """Snoozing to a time before the deadline moves the nudge, and leaves the deadline."""
+    if promise.due is None or promise.reminder or not scene.now < until.due < promise.due:
+        return move(promise, until, scene)
+    promise = replace(
+        promise, next=Next(Step.SNOOZED, until.due.astimezone(UTC)), touched_at=scene.now
+    )
+    task = promise.timing(promise.called(scene.neighbourhood))
+    text = phrase("promise.snoozed", at=until.due, task=task)
+    return Outcome(promise, offer(promise, "shown", text, scene, DONE, CHANGE, CANCEL))
+
+
+def wake(promise: Promise, scene: Scene) -> Outcome:
+    promise = set_going(promise, scene)
+    text = phrase("promise.woken", task=promise.timing(promise.called(scene.neighbourhood)))
+    ask = offer(promise, "alert", text, scene, DONE, ON_IT, LATER)
+    return Outcome(promise, replace(ask, urgency=Urgency.CHOSEN, send_by=promise.due))
 
 
 def pick_time(promise: Promise, value: str, scene: Scene) -> Outcome:
@@ -122,16 +146,17 @@ def pick_time(promise: Promise, value: str, scene: Scene) -> Outcome:
 
 
 def on_it(promise: Promise, scene: Scene) -> Outcome:
-    if promise.next and promise.next.step in (Step.NOTE, Step.ALERT):
+    if promise.next and promise.next.step in (Step.NOTE, Step.ALERT, Step.SNOOZED):
         promise = set_going(replace(promise, on_it=True), scene)
-    text = phrase("promise.on_it", title=promise.title)
+    text = phrase("promise.on_it", title=promise.called(scene.neighbourhood))
     return Outcome(promise, Record("promise.on_it"), offer(promise, "on_it", text, scene, DONE))
 
 
 def nudge(promise: Promise, due: datetime, scene: Scene) -> Outcome:
     """The quiet note or the alert: only the later one, if both have fallen due."""
     alert = scene.now >= due - schedule.ALERT_BEFORE
-    text = phrase("promise.alert" if alert else "promise.note", title=promise.title, due=due)
+    title = promise.called(scene.neighbourhood)
+    text = phrase("promise.alert" if alert else "promise.note", title=title, due=due)
     choices = (DONE, ON_IT, LATER) if alert else (DONE, ON_IT)
     ask = offer(promise, "alert" if alert else "note", text, scene, *choices)
     after = Next(Step.ASK, due) if alert else Next(Step.ALERT, due - schedule.ALERT_BEFORE)
@@ -144,9 +169,11 @@ def nudge(promise: Promise, due: datetime, scene: Scene) -> Outcome:
 
 def ask_if_done(promise: Promise, planned: datetime, scene: Scene, key: str = "") -> Outcome:
     kind = "reminder" if promise.reminder else "promise"
-    moment = "late" if scene.now - planned > LATE else "now"
+    moment = "now"
+    if scene.now - planned > LATE:
+        moment = "past" if promise.touched_at > planned else "late"  # "late" blames an outage
     key = key or f"promise.due.{kind}_{moment if promise.due else 'undated'}"
-    text = phrase(key, title=promise.title, due=promise.due)
+    text = phrase(key, title=promise.called(scene.neighbourhood), due=promise.due)
     choices = (DONE, LATER) if promise.reminder else (DONE, LATER, CANCEL)
     promise, successor = start_successor(promise, scene)
     ask = offer(promise, "due", text, scene, *choices)
@@ -181,6 +208,7 @@ def start_successor(promise: Promise, scene: Scene) -> tuple[Promise, Effect | N
         asked_by=promise.asked_by,
         made_to=promise.made_to,
         shared=promise.shared,
+        taken_on=promise.taken_on,
     )
     id = ids.keyed_id(scene.case_id, "successor")
     return replace(promise, successor=id), Start(successor, id)

@@ -100,7 +100,7 @@ def test_the_speakers_words_come_out_as_typed(text, language):
 def test_each_person_is_answered_in_their_own_language(street_of):
     street = street_of({"name": "Asha"}, {"name": "Ravi", "language": "hi"})
     street.asha.says("Ravi, can you bring the ladder tomorrow at 11am?")
-    street.asha.receives("I've asked Ravi to bring the ladder")
+    street.asha.receives("I've asked Ravi: “bring the ladder”")
     asked = street.ravi.receives("Asha ने", "bring the ladder, कल (मंगलवार, 2 मार्च) सुबह 11:00 बजे")
     asked.tap("मुझसे नहीं होगा")
-    street.asha.receives("Ravi can't bring the ladder")
+    street.asha.receives("Ravi can't", "bring the ladder")

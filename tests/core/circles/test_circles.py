@@ -36,7 +36,7 @@ def test_words_reach_the_other_members_on_their_own_channels_and_are_not_kept(st
 def test_promises_and_requests_work_as_in_a_group(street):
     street.sunita.says("@volunteers can someone collect the parcel tomorrow?")
     street.skip_messages()
-    street.ravi.says("volunteers: ok I'll do it").receives("Noted: collect the parcel")
+    street.ravi.says("volunteers: ok I'll do it").receives("Noted: “collect the parcel”")
     street.sunita.receives("Ravi: ok I'll do it")
     street.asha.receives("Ravi: ok I'll do it")
     assert street.case()["people"] == ["Ravi", "Sunita"]

@@ -120,3 +120,53 @@ def test_twice_a_day_is_said_back_and_kept(street):
     )
     street.at("2027-03-02T21:00")
     assert [street.asha.receives("tablets").at.hour for _ in range(3)] == [20, 8, 20]
+
+
+def test_snoozing_never_brings_the_deadline_forward(street):
+    street.asha.says("I'll fix the gate at 6pm")
+    street.at("17:35")
+    street.skip_messages()
+    street.asha.says("snooze 10 minutes").receives("5:45 pm", "still due", "6:00 pm")
+    street.at("18:00")
+    assert street.asha.receives("You asked me to remind you").at.minute == 45
+    street.asha.receives("It's time")
+
+
+def test_a_bare_cancel_long_afterwards_asks_first(street):
+    street.asha.says("I'll fix the gate on Friday").receives("Noted")
+    street.at("19:00")
+    street.asha.says("never mind").receives("Which one").tap("pick").receives("dropped")
+
+
+def test_a_time_already_past_is_not_blamed_on_an_outage(street):
+    street.asha.says("I'll fix the gate today at 2pm").receives("Noted")
+    street.asha.receives("already passed")
+
+
+def test_done_answers_the_question_just_asked(street):
+    street.asha.says("I'll put the bins out every Monday at 8pm").says(
+        "I'll pay the rent on Friday"
+    )
+    street.at("20:05")
+    street.skip_messages()
+    street.asha.says("done").receives("Done: put the bins out")
+
+
+def test_done_the_morning_after_closes_the_missed_turn_of_a_repeat(street):
+    street.asha.says("I'll put the bins out every Monday at 8pm")
+    street.at("2027-03-02T10:00")
+    street.skip_messages()
+    assert "next is yesterday" not in street.asha.says("list").receives("Missed").text
+    street.asha.says("done").receives("a little late")
+    assert [case["state"] for case in street.cases()] == ["done", "open"]
+
+
+def test_start_brings_the_buttons_that_could_not_be_sent_before(street):
+    street.asha.says_in_group("I'll fix the gate on Friday")
+    street.skip_messages()
+    street.asha.says("/start").receives("Just write")
+    street.asha.receives("missed this", "fix the gate").tap("done").receives("Done")
+
+
+def test_the_done_command_with_other_words_says_that_nothing_matches(street):
+    street.asha.says("/done water bill").receives("couldn't match")

@@ -56,7 +56,7 @@ def test_a_request_waits_for_the_other_persons_button(street):
 def test_the_asker_hears_of_a_no_and_of_silence(street):
     street.asha.says_in_group("Ravi, can you return the ladder on Friday?")
     street.ravi.receives("Asha asks").tap("no")
-    street.asha.receives("Ravi can't return the ladder")
+    street.asha.receives("Ravi can't", "return the ladder")
 
     street.asha.says_in_group("Meena, can you water the plants on Friday?")
     request = street.meena.receives("Asha asks")
@@ -77,7 +77,9 @@ def test_ill_do_it_takes_on_a_request_to_the_group(street):
     street.asha.says_in_group("Can someone collect the parcel tomorrow?", ref="ask")
     street.meena.says_in_group("Can someone call the plumber?")
     assert street.cases() == []
-    street.ravi.says_in_group("ok I'll do it", reply_to="ask").receives("Noted: collect the parcel")
+    street.ravi.says_in_group("ok I'll do it", reply_to="ask").receives(
+        "Noted: “collect the parcel”"
+    )
     assert street.case()["people"] == ["Ravi", "Asha"]
 
 
