@@ -15,12 +15,14 @@ from core.imports.job import Imports
 from core.jobs import Job
 from core.parcels.job import Parcels
 from core.promises.job import Promises
+from core.promises.progress import PromiseNews
 from core.reach.job import Reach
 from doorstep.introductions import introductions
 from doorstep.preferences import membership
 from doorstep.repairs import repairs
 from doorstep.second_reading import RULES_ONLY, Aids, second_reading
 from intents.exercises import read_exercise
+from intents.kinds.progress import read_progress
 from intents.times.availability import read_availability
 
 
@@ -46,5 +48,6 @@ def jobs(aids: Aids = RULES_ONLY) -> list[Job]:
         Exercises(read_exercise),
         Promises(),
         Reach(),
+        PromiseNews(read_progress),
         LastResort(),
     ]

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
-from core.messages import Delivery, Form, audience_of
+from core.messages import Delivery, Form, Urgency, audience_of
 from core.people import Address
 from core.ports import (
     Attach,
@@ -49,6 +49,7 @@ class Outbox:
         self._attach = attach
         self._clock = clock
         self._failed_later: OrderedDict[tuple[str, str | None], None] = OrderedDict()
+        self._waiting: list[Letter] | None = None
         self._moving_on = asyncio.Lock()
         self.withdraw = self._bag.withdraw
 
@@ -68,6 +69,19 @@ class Outbox:
             return await self._take_more()
 
         await self.bell.repeat(work)
+
+    @contextmanager
+    def only_alarms_and_replies(self) -> Iterator[None]:
+        """Other letters wait, since a turn that has yet to come in may make them untrue."""
+        waiting: list[Letter] = []
+        self._waiting = waiting
+        try:
+            yield
+        finally:
+            self._waiting = None
+        for letter in waiting:
+            self._queue(letter, self._clock())
+        self.bell.ring()
 
     async def close(self) -> None:
         """Let the sends that are under way finish and record them, so that none is repeated."""
@@ -121,7 +135,10 @@ class Outbox:
         limit = TAKEN_AT_ONCE if len(self._bag.out) < MOST_IN_MEMORY else 0
         taken, now = await self._bag.exchange(limit), self._clock()
         for letter in taken:
-            self._queue(letter, now)
+            if self._waiting is not None and letter.message.urgency > Urgency.REPLY:
+                self._waiting.append(letter)
+            else:
+                self._queue(letter, now)
         for lanes in self._lanes.values():
             lanes.pump()
         return self.next_due if limit else None

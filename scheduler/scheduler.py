@@ -54,9 +54,10 @@ class Scheduler:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.errands.run())
-                await caught_up()
-                tasks.create_task(self.timers.run())
                 tasks.create_task(self.outbox.run())
+                with self.outbox.only_alarms_and_replies():
+                    await caught_up()
+                tasks.create_task(self.timers.run())
         finally:
             await self.outbox.close()
 

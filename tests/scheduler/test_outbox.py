@@ -170,3 +170,21 @@ def test_a_card_is_edited_in_place_and_posted_anew_if_it_was_deleted(street):
     fails(street, "web", Refused("message to edit not found"))
     show("fixed")
     street.group.receives("fixed")
+
+
+def test_while_a_platform_is_still_catching_up_only_alarms_and_replies_go(street):
+    async def story():
+        caught_up, shown = asyncio.Event(), street.stage.phones.shown
+        running = asyncio.create_task(street.stage.scheduler.run(caught_up.wait))
+        told = [each for u in Urgency for each in tell(street, "Ravi", u.name, urgency=u)]
+        street.stage.install.apply(street.stage.neighbourhood, told)
+        await eventually(lambda: len(shown) >= 2)
+        await asyncio.sleep(0.05)
+        before = [each.text for each in shown]
+        caught_up.set()
+        await eventually(lambda: len(shown) == 4)
+        running.cancel()
+        await asyncio.wait([running])
+        return before
+
+    assert street.run(story()) == ["ALARM", "REPLY"]
