@@ -69,7 +69,7 @@ def test_serve_hears_a_voice_note_and_asks_a_model_over_telegram():
         with serving(**environment, DOORSTEP_SPEECH_MODEL=converted()):
             telegram.says(1001, f"/start {code}")
             telegram.says(1001, voice={"file_id": "clip", "mime_type": "audio/ogg"})
-            telegram.says(1001, "It's my turn to water the plants tomorrow")
+            telegram.says(1001, "My job tomorrow: water the plants")
             wait_for(lambda: len(telegram.sent) == 4)
     said = "\n".join(message["text"] for message in telegram.sent)
     assert said.index("I heard: “Remind me to call my mother") < said.index("remind you: call")
