@@ -112,6 +112,7 @@ def accuracy(folder: Path, part: int) -> None:
         trained.append(tfidf(sets[0]))
         guessers = {"Doorstep": by_kind, "keywords": keywords(label), "TF-IDF": trained[-1]}
         show(f"{label}s", guessers, sets[part], finding(label))
+    print("  The shipped request model has seen these rows: see benchmarks.train_reader.")
 
     def either(rows: list[Row]) -> list[str]:
         pairs = zip(trained[0](rows), trained[1](rows), strict=True)

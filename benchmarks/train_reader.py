@@ -2,8 +2,9 @@
 
     python -m benchmarks.train_reader [DATA]
 
-Calls for help are learnt from the project's own examples alone. Indirect requests also need the
-development rows of DATA's `requests` set; without DATA, that model is left as it is.
+Calls for help are learnt from the project's own examples alone. Indirect requests also need
+DATA's `requests` set; without DATA, that model is left as it is. The shipped one has seen every
+row. Train with --development before scoring it with benchmarks.reading.
 """
 
 import argparse
@@ -38,9 +39,11 @@ def alarms() -> list[Example]:
     return [each for each in found if signs.are_present(each[0])]
 
 
-def requests(folder: Path) -> list[Example]:
+def requests(folder: Path, only_development: bool) -> list[Example]:
     """With the project's own chat, so that small talk is not taken for office mail."""
-    rows = [(row["label"], row["text"]) for row in halves(folder, "requests")[0]]
+    development, held_back = halves(folder, "requests")
+    mail = development if only_development else development + held_back
+    rows = [(row["label"], row["text"]) for row in mail]
     rows += everyday_chat("english")
     return [example(text, kind == "request") for kind, text in rows if kind in ("none", "request")]
 
@@ -65,7 +68,8 @@ def train(name: str, evidence: Callable[[Clause], Evidence], examples: list[Exam
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     arguments.add_argument("data", type=Path, nargs="?")
-    data = arguments.parse_args().data
+    arguments.add_argument("--development", action="store_true", help="leave out held-back rows")
+    given = arguments.parse_args()
     train("alarms", signs.evidence, alarms())
-    if data:
-        train("requests", indirect.evidence, requests(data))
+    if given.data:
+        train("requests", indirect.evidence, requests(given.data, given.development))

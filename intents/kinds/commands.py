@@ -67,7 +67,7 @@ def plain_command(clause: Clause) -> Reading | None:
                     fits.append((at - start + len(ending), at, name, slot, range(at, end)))
             at += bool(words[at].roles & PAUSE and at < clause.end)
             node, at = node.get(words[at].form), at + 1
-    for end in range(max(clause.end, 1), len(words)):
+    for end in range(clause.end or 1, len(words)):
         node, at = _FROM_THE_END.get(words[end - 1].form), end - 1
         while node is not None and at > clause.start:
             for name, slot, _ in node.meanings:

@@ -12,8 +12,8 @@ Topics = dict[str, float]
 
 _WEIGHTS = {"fault": 4.0, "thing": 2.0, "hint": 0.7}
 _TOPICS = {cue: cue.split(".") for cue in LEXICON.cue_names if cue.split(".")[0] in _WEIGHTS}
-_SIGNS = {"report.wrong", "report.mended", "report.harm", "report.fails"}
-_SIGNS.update(cue for cue in _TOPICS if cue.startswith("fault."))
+_BY_STRENGTH = {each: {cue for cue in _TOPICS if _TOPICS[cue][0] == each} for each in _WEIGHTS}
+_SIGNS = {"report.wrong", "report.mended", "report.harm", "report.fails", *_BY_STRENGTH["fault"]}
 _FLAT = re.compile(r"[a-z]-?\d{2,4}")
 NEAR = 8
 """How many words may stand between a thing and what is wrong with it."""
@@ -23,7 +23,7 @@ _NOT_A_COMPLAINT = ("talk.long_ago", "talk.joke", "report.notice")
 def topics(clause: Clause) -> Topics:
     scores: Topics = {}
     for cue in clause.cues:
-        if cue in _TOPICS and (spans := clause.spans(cue, unless="report.idiom")):
+        if cue in _TOPICS and (spans := clause.spans(cue, "report.idiom")):
             strength, category = _TOPICS[cue]
             # Saying it again adds a little, and what is named first is more often the point.
             weight = _WEIGHTS[strength] * (1.25 if len(spans) > 1 else 1) + 0.3 / (1 + spans[0][0])
@@ -50,12 +50,13 @@ def report(clause: Clause, scores: Topics) -> Reading | None:
         return None
     if not cues.keys().isdisjoint(_NOT_A_COMPLAINT) and "report.still" not in cues:
         return None
+    things = _things(clause)
     is_question = clause.is_question and "report.complains" not in cues
     if clause.spans("report.mended", unless="report.wrong") and "report.still" not in cues:
         if is_question or clause.roles & NEGATION:
             return None
         kind = Kind.DONE
-    elif _says_what_is_wrong(clause) and not (is_question and _opens_by_asking(clause)):
+    elif _says_what_is_wrong(clause, things) and not (is_question and _opens_by_asking(clause)):
         kind = Kind.REPORT
     else:
         return None
@@ -66,7 +67,7 @@ def report(clause: Clause, scores: Topics) -> Reading | None:
         kind=kind,
         confidence=0.9,
         title=clause.said(chosen),
-        task=Task("", tuple(clause.words[at].stem for at in sorted(_things(clause)))),
+        task=Task("", tuple([clause.words[at].stem for at in sorted(things)])),
         when=clause.time(past=True)[0],
         category=category_of(scores),
         place=place_of(clause),
@@ -78,15 +79,13 @@ def _opens_by_asking(clause: Clause) -> bool:
     return clause.has("talk.asks_first", clause.start) or "talk.asks" in clause.cues
 
 
-def _things(clause: Clause, strength: str = "thing.") -> set[int]:
-    named = clause.covered(
-        *[cue for cue in clause.cues if cue in _TOPICS and cue.startswith(strength)]
-    )
+def _things(clause: Clause, strength: str = "thing") -> set[int]:
+    named = clause.covered(*_BY_STRENGTH[strength].intersection(clause.cues))
     return named - clause.covered("report.idiom") if "report.idiom" in clause.cues else named
 
 
-def _says_what_is_wrong(clause: Clause) -> bool:
-    faults, things = _things(clause, "fault."), _things(clause)
+def _says_what_is_wrong(clause: Clause, things: set[int]) -> bool:
+    faults = _things(clause, "fault")
     denied = clause.covered("report.denied")
     supposed = clause.cues.get("alarm.supposing", [(len(clause.words), 0)])[0][0]
     for at in faults - denied:

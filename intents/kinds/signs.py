@@ -6,11 +6,14 @@ parts are the same in every language, so what is learnt in one serves the others
 
 from intents.words.clause import Clause, scan
 from intents.words.lexicon import LEXICON
-from intents.words.roles import FILLER, GRAMMAR, HELPING, HONORIFIC, ME, NEGATION, SOMEONE
+from intents.words.roles import FILLER, GRAMMAR, HELPING, HONORIFIC, ME, NEGATION, SOMEONE, WORKER
 from intents.words.weights import Evidence, log_odds
 
 SIGNS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("sign."))
 _TELLING = SIGNS - {"sign.body", "sign.faculty", "sign.contact"}
+_DIRE = frozenset({"sign.grave", "sign.despair", "sign.fire", "sign.force", "sign.intruder"})
+_FAULTS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith(("thing.", "fault.")))
+_PERSON = SOMEONE | WORKER | HONORIFIC | ME
 ALARMING_ABOVE = 0.1
 NEXT_TO, NEAR = 3, 12
 MOST_PARTS = 40
@@ -45,8 +48,12 @@ _PICTURES = [
 
 
 def are_present(message: Clause) -> bool:
-    """Talk of hands, walks and doorbells is no sign until something is denied of them."""
-    return not (SIGNS if message.roles & NEGATION else _TELLING).isdisjoint(message.cues)
+    """Hands, walks and doorbells are no sign until something is denied of them."""
+    cues, roles = message.cues, message.roles
+    if (SIGNS if roles & NEGATION else _TELLING).isdisjoint(cues):
+        return False
+    is_of_a_thing = not roles & _PERSON and not _FAULTS.isdisjoint(cues)
+    return not is_of_a_thing or len(SIGNS.intersection(cues)) > 1 or not _DIRE.isdisjoint(cues)
 
 
 def add_up(message: Clause) -> bool:
@@ -90,7 +97,7 @@ def _parts(message: Clause) -> tuple[list[tuple[int, str]], int]:
             parts.append((start, part))
             explained.update(() if part in _EXCUSES else range(start, end))
     for at, word in enumerate(message.words):
-        if word.roles & (SOMEONE | HONORIFIC | ME):
+        if word.roles & _PERSON:
             parts.append((at, "me" if word.roles & ME else "someone"))
         elif word.form in LOW_READINGS:
             parts.append((at, "reading"))

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
 
 from core.readings import Circumstances, When
 from intents.times.find import find_time
@@ -42,11 +42,13 @@ def without_emphasis(text: str) -> str:
 def scan(tree: Tree[str], words: list[Word], meant_end: int) -> tuple[dict[str, list[Span]], int]:
     """Where each cue is, in order and at its longest, and all the roles that the words have."""
     cues: dict[str, list[Span]] = {}
-    first_words, roles, size = tree.get, 0, len(words)
+    roles, last = 0, len(words) - 1
     for start, word in enumerate(words):
         roles |= word.roles
-        node, end = first_words(word.form), start + 1
-        while node is not None:
+        if word.form not in tree:
+            continue
+        node, end = tree[word.form], start + 1
+        while True:
             found = node.meanings
             if end == meant_end and "," in node:  # a closing "please 🙏" is as good as the end
                 found += node[","].meanings
@@ -57,7 +59,9 @@ def scan(tree: Tree[str], words: list[Word], meant_end: int) -> tuple[dict[str, 
                     cues[cue][-1] = (start, end)
                 elif cues[cue][-1][1] < end:
                     cues[cue].append((start, end))
-            node = node.get(words[end].form) if end < size else None
+            if end > last or (form := words[end].form) not in node:
+                break
+            node = node[form]
             end += 1
     return cues, roles
 
@@ -97,8 +101,9 @@ class Clause:
     def covered(self, *cues: str) -> set[int]:
         words: set[int] = set()
         for cue in cues:
-            for start, end in self.cues.get(cue, ()):
-                words.update(range(start, end))
+            if cue in self.cues:
+                for start, end in self.cues[cue]:
+                    words.update(range(start, end))
         return words
 
     def past(self, cue: str, at: int) -> int:
@@ -178,25 +183,27 @@ class Clause:
     def gap_before(self, at: int) -> str:
         return self._pieces[2 * at]
 
-    def said(self, chosen: Iterable[int]) -> str:
-        """These words as they were typed, with the signs that cling to them: "₹500", "(all)"."""
-        parts: list[str] = []
-        pieces, previous = self._pieces, -2
-        for at in chosen:
-            gap = pieces[2 * at]
-            if at != previous + 1:
-                after = self._clinging_after(previous) if parts else ""
-                gap = f"{after} {gap.rpartition(' ')[2] if ' ' in gap or not at else ''}"
-            parts += gap, pieces[2 * at + 1]
-            previous = at
-        if not parts:
+    def said(self, chosen: Sequence[int]) -> str:
+        """These words as they were typed."""
+        if not chosen:
             return ""
-        text = " ".join(("".join(parts) + self._clinging_after(previous)).split())
-        text = text.strip(_UNSEEN)
+        first, last = chosen[0], chosen[-1]
+        if last - first == len(chosen) - 1:
+            text = self._run(first, last)
+        else:
+            gaps = [pair for pair in pairwise(chosen) if pair[1] != pair[0] + 1]
+            edges = [first, *chain(*gaps), last]
+            text = " ".join(map(self._run, edges[::2], edges[1::2]))
+        text = " ".join(text.split()).strip(_UNSEEN)
         return text if len(text) <= LONGEST_TITLE else text[: LONGEST_TITLE - 1] + "…"
 
-    def _clinging_after(self, at: int) -> str:
-        return self._pieces[2 * at + 2].partition(" ")[0]
+    def _run(self, first: int, last: int) -> str:
+        """Words in a row, with the signs that cling to them: "₹500", "(all of it)"."""
+        pieces = self._pieces
+        _, space, before = pieces[2 * first].rpartition(" ")
+        after = pieces[2 * last + 2].partition(" ")[0]
+        words = "".join(pieces[2 * first + 1 : 2 * last + 2])
+        return f"{before if space or not first else ''}{words}{after}"
 
     def part(self, start: int, end: int) -> "Clause":
         offsets = self.offsets()

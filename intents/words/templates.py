@@ -48,7 +48,10 @@ def expand(template: str, parts: Mapping[str, str], spell: Callable[[str], str])
 class Tree(dict[str, "Tree[T]"], Generic[T]):
     """Phrases by their words in order, so that finding them costs one step a word."""
 
-    meanings: tuple[T, ...] = ()
+    __slots__ = ("meanings",)
+
+    def __init__(self) -> None:
+        self.meanings: tuple[T, ...] = ()
 
     def add(self, phrase: Phrase, meaning: T) -> None:
         node = self
