@@ -17,8 +17,8 @@ _NO_REQUEST = frozenset({"talk.intends", "request.advert"})
 
 
 def evidence(message: Clause) -> Evidence:
-    forms = [word.form for word in message.words]
-    wording = {*forms, *map(" ".join, pairwise(["^", *forms])), *message.cues}
+    forms = [word.form for word in message.words[: message.end]]
+    wording = {*forms, *map(" ".join, pairwise(["^", *forms, "$"])), *message.cues}
     facts = {
         "<always>": True,
         "<question>": message.roles & QUESTION_MARK,
@@ -30,7 +30,7 @@ def evidence(message: Clause) -> Evidence:
 
 def indirect_request(message: Clause) -> Reading | None:
     """It has no task, so nobody is ever held to it."""
-    is_long = len(message.words) > LONG
+    is_long = message.end >= LONG
     if not (is_long or "request.wishes" in message.cues):
         return None
     if message.is_verb_last or not _NO_REQUEST.isdisjoint(message.cues):
