@@ -13,7 +13,8 @@ from intents.words.weights import Evidence, log_odds
 
 LONG = 8
 ASKS_ABOVE, SURELY_ASKS_ABOVE = -1.0, 0.0
-_NO_REQUEST = frozenset({"talk.intends", "request.advert"})
+_DOUBTFUL = frozenset({"talk.curious", "promise.opens"})
+_NO_REQUEST = frozenset({"talk.intends", "talk.if_able", "request.advert"})
 
 
 def evidence(message: Clause) -> Evidence:
@@ -35,7 +36,7 @@ def indirect_request(message: Clause) -> Reading | None:
         return None
     if message.is_verb_last or not _NO_REQUEST.isdisjoint(message.cues):
         return None
-    is_plain = is_long and "talk.curious" not in message.cues
+    is_plain = is_long and _DOUBTFUL.isdisjoint(message.cues)
     if log_odds("requests", evidence(message)) < (ASKS_ABOVE if is_plain else SURELY_ASKS_ABOVE):
         return None
     title = message.said(range(message.start, message.end))

@@ -14,7 +14,9 @@ _TELLING = SIGNS - {"sign.body", "sign.faculty", "sign.contact"}
 _DIRE = frozenset({"sign.grave", "sign.despair", "sign.fire", "sign.force", "sign.intruder"})
 _FAULTS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith(("thing.", "fault.")))
 _PERSON = SOMEONE | WORKER | HONORIFIC | ME
-ALARMING_ABOVE = 0.1
+_STREET = (".road", ".garbage", ".air", ".traffic", ".sewage", ".harm")
+_CIVIC = frozenset(cue for cue in LEXICON.cue_names if cue.endswith(_STREET))
+ALARMING_ABOVE, ALARMING_IN_A_COMPLAINT = 0.1, 4.0
 NEXT_TO, NEAR = 3, 12
 MOST_PARTS = 40
 LOW_READINGS = frozenset(map(str, range(30, 90)))
@@ -57,7 +59,12 @@ def are_present(message: Clause) -> bool:
 
 
 def add_up(message: Clause) -> bool:
-    return are_present(message) and log_odds("alarms", evidence(message)) > ALARMING_ABOVE
+    if not are_present(message):
+        return False
+    # A complaint about the street tells of falls and coughs in general, and needs more to alarm.
+    is_complaint = len(_CIVIC.intersection(message.cues)) > 1 and len(message.words) > NEAR
+    odds = log_odds("alarms", evidence(message))
+    return odds > (ALARMING_IN_A_COMPLAINT if is_complaint else ALARMING_ABOVE)
 
 
 def evidence(message: Clause) -> Evidence:
