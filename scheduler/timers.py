@@ -1,12 +1,16 @@
 """Fires the cases' timers."""
 
+import asyncio
+import time
 from datetime import datetime
 
 from core.engine.engine import Engine
 from core.ports import Clock, Store
 from scheduler.bell import Bell
 
-TIMERS_PER_COMMIT = 100
+TIMERS_PER_COMMIT = 50
+QUICK = 0.005
+LONGEST_REST = 0.03
 
 
 class Timers:
@@ -18,7 +22,15 @@ class Timers:
         self._bell = Bell(clock)
 
     async def run(self) -> None:
-        await self._bell.repeat(self.fire_due)
+        await self._bell.repeat(self._fire_and_give_way)
+
+    async def _fire_and_give_way(self) -> datetime | None:
+        """An alarm needs many turns of the event loop, so a backlog must not fill each of them."""
+        started = time.monotonic()
+        due = await self.fire_due()
+        if (took := time.monotonic() - started) > QUICK:
+            await asyncio.sleep(min(took * 1.5, LONGEST_REST))
+        return due
 
     def expect(self, wake_at: datetime) -> None:
         """A timer has just been set."""

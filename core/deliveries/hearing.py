@@ -49,7 +49,9 @@ def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if not isinstance(body, Words):
         return None
     is_command = command in (*WHAT_IFS, "blocked", "reopened")
-    if not is_command and (command or not prose.is_road_news(body.text)):
+    if not is_command and (
+        command or not files.tagged(LIVE_DAYS) or not prose.is_road_news(body.text)
+    ):
         return None
     # The secretary's "the main road is blocked" is more likely a repair.
     in_charge = may_decide(me, here) and (is_command or is_coordinator)

@@ -98,7 +98,8 @@ class Introductions(Job):
             return None
         notes = self._editor.after_about_me(words.text)
         # While a paste may go on, the profile has a timer, and so is among their live cases.
-        me = heard.cases(files, Profile).get(profile_id(heard.person.id))
+        live = heard.cases(files, Profile)
+        me = live.get(profile_id(heard.person.id)) if live else None
         is_pasting = me and me.pasting_until and heard.turn.at <= me.pasting_until
         if notes is None and is_pasting and reading.command is None:
             notes = words.text

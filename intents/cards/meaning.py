@@ -41,6 +41,9 @@ def people_wanted(need: str) -> int:
 
 def after_about_me(text: str) -> str | None:
     """The notes in a message that opens with "About me:"."""
+    openings = vocabulary().cues["about_me"]
+    if not openings.may_open(text):
+        return None
     words = words_in(text[:60])
-    opening = vocabulary().cues["about_me"].at(words, 0)
+    opening = openings.at(words, 0)
     return text[words[opening.end - 1].end :].lstrip(" :,-—\n") if opening else None

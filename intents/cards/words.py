@@ -60,6 +60,11 @@ class WordList:
                 first = words[0].stem
                 self._longest[first] = max(len(words), self._longest.get(first, 0))
 
+    def may_open(self, text: str) -> bool:
+        """A quick look at the first word, for text that is mostly about something else."""
+        first = _WORD.search(text)
+        return first is not None and _forms(first[0])[1] in self._longest
+
     def at(self, words: Sequence[Word], start: int) -> Found | None:
         """The longest phrase that starts at this word."""
         longest = self._longest.get(words[start].stem, 0) if start < len(words) else 0

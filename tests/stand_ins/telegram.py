@@ -6,9 +6,10 @@ import time
 from collections import deque
 from contextlib import suppress
 from itertools import count, islice
-from urllib.parse import parse_qsl
 
+import msgspec
 from aiohttp import web
+from yarl import URL
 
 from tests.stand_ins.loopback import Loopback
 
@@ -109,7 +110,7 @@ class Telegram(Loopback):
             if request.content_type == "multipart/form-data":
                 given = dict(await request.post())
             else:
-                given = dict(parse_qsl((await request.read()).decode()))
+                given = dict(URL.build(query_string=await request.text(), encoded=True).query)
             required, optional = METHODS[method]
             self._require(
                 required <= given.keys() <= required | optional, f"{method} {list(given)}"
@@ -123,7 +124,8 @@ class Telegram(Loopback):
             result = await result if method == "getUpdates" else result
         except Refusal as refusal:
             return web.json_response(refusal.body, status=refusal.status)
-        return web.json_response({"ok": True, "result": result})
+        body = msgspec.json.encode({"ok": True, "result": result})
+        return web.Response(body=body, content_type="application/json")
 
     def _require(self, holds, rule):
         if not holds:
