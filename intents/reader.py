@@ -9,6 +9,7 @@ from intents.kinds.commands import plain_command, slash_command
 from intents.kinds.done import done
 from intents.kinds.indirect import indirect_request
 from intents.kinds.promises import promise
+from intents.kinds.proofs import without_proof
 from intents.kinds.reminders import reminder
 from intents.kinds.reports import Topics, category_of, report, topics
 from intents.kinds.requests import need, request
@@ -53,6 +54,14 @@ def _readings(message: Clause, scores: Topics) -> list[Reading]:
         # "Spoke to Lakshmi" may settle her check-in, or else a promise to speak to her.
         finished = done(message) if command.title else None
         return [replace(command, kind=Kind.DONE, task=finished.task) if finished else command]
+    if named := without_proof(message):
+        *earlier, last = _by_clause(named[0], topics(named[0])) or [_SMALL_TALK]
+        if last.kind in (Kind.PROMISE, Kind.REMINDER):
+            return [*earlier, last, Reading(command="its_proof", title=named[1], task=last.task)]
+    return _by_clause(message, scores)
+
+
+def _by_clause(message: Clause, scores: Topics) -> list[Reading]:
     parts = clauses(message)
     found: list[Reading] = []
     rest: list[Clause] = []

@@ -34,6 +34,8 @@ class Evidence(Job):
         match heard.reading.command:
             case "proof":
                 return proofs.name_proof(heard, files)
+            case "its_proof":
+                return proofs.named_with_promise(heard, files)
             case "sensors" | "unpair" if heard.group is None:
                 return _list_or_remove(heard, files)
         return None

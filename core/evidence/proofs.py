@@ -16,6 +16,7 @@ from core.evidence.signals import Signal
 from core.jobs import Files, Heard
 from core.messages import Phrase, phrase
 from core.promises.following_up import JUST_MENTIONED
+from core.promises.matching import is_said_again
 from core.promises.promise import Promise, Sensed
 from core.promises.schedule import on_day
 from core.readings import Assumption
@@ -37,16 +38,33 @@ def name_proof(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if len(likely) > 1:
         titles = {id: promise.title for id, promise in promises.items()}
         return [which_case(heard, "proof.which", titles, files.now)]
-    promise = promises[likely[0]]
+    return [_offer(sensor_id, sensors[sensor_id], likely[0], promises[likely[0]], files)]
+
+
+def named_with_promise(heard: Heard, files: Files) -> Sequence[Effect]:
+    """Words that name no sensor get no answer: "the receipt will show it" asks for nothing."""
+    reading, sensors = heard.reading, at_home(heard.person, Use.PROOF, files)
+    sensor_id = named_in(reading.title, sensors)
+    if sensor_id is None:
+        return ()
+    just_made = [
+        (id, promise)
+        for id, promise in open_promises(heard, files).items()
+        if promise.touched_at == files.now and is_said_again(reading.task, promise.task)
+    ]
+    return [_offer(sensor_id, sensors[sensor_id], *made, files) for made in just_made[-1:]]
+
+
+def _offer(sensor_id: str, sensor: Sensor, id: str, promise: Promise, files: Files) -> Send:
     hours = _hours(promise, files)
     question = phrase(
         "proof.what_counts",
-        name=sensors[sensor_id].name,
+        name=sensor.name,
         title=promise.title,
         hours=hours and phrase("proof.hours", start=max(hours[0], files.now), end=hours[1]),
     )
-    watch = Watch(likely[0], ids.keyed_id(promise.title), files.now)
-    return [Send(sensor_id, Offered(watch, me, question))]
+    watch = Watch(id, ids.keyed_id(promise.title), files.now)
+    return Send(sensor_id, Offered(watch, promise.owner, question))
 
 
 def open_promises(heard: Heard, files: Files) -> dict[str, Promise]:

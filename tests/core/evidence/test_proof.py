@@ -179,3 +179,37 @@ def test_it_works_in_hindi(street, box):
     name_it(street.asha, "main 4 baje dawai le lungi", "pill box को सबूत मानो")
     street.asha.says("मेरे सेंसर").receives("pill box")
     street.asha.says("pill box सेंसर हटाओ").receives("not connected")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I'll take my pills at 4 pm, the pill box will show it",
+        "I'll take my pills at 4 pm and the pill box sensor will confirm it.",
+        "I'll take my pills at 4 pm. Use the pill box as proof, thanks",
+        "I'll take my pills at 4 pm, the proof is the pill box",
+        "I'll take my pills at 4 pm, pill box se pata chal jayega",
+    ],
+)
+def test_a_promise_names_its_proof_in_the_same_message(street, box, words):
+    street.asha.says("I'll call the bank at 4 pm").receives("Noted")
+    street.asha.says(words).receives("Noted")
+    asked = street.asha.receives("mark this as done: take my pills?")
+    asked.tap("When it opens / on").receives("I'll go by")
+    box.senses()
+    street.asha.receives("Done: take my pills.")
+    assert states(street) == [("open", None), ("done", "sensed")]
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        ("I'll pay the rent at 4 pm, the receipt will show it", "pay the rent"),
+        ("I'll apply at 4 pm and use the gas bill as proof", "gas bill"),
+        ("I'll refill the pill box at 4 pm", "refill the pill box"),
+    ],
+)
+def test_words_that_name_no_sensor_as_proof_bring_no_question(street, box, words, kept):
+    street.asha.says(words).receives("Noted", kept)
+    box.senses()
+    assert states(street) == [("open", None)]
