@@ -1,5 +1,6 @@
 """What is taken from a wearable's transcript. Nobody was talking to Doorstep, so little is."""
 
+import re
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -10,6 +11,13 @@ from core.neighbourhoods import Neighbourhood
 from core.people import Person
 from core.readings import SURE, Kind, Reader
 from core.turns import Turn, Words
+
+_ANYONE = re.compile(r"(unknown|unidentified|speaker|[\W\d_])*((?<=[\W_])[a-z])?", re.IGNORECASE)
+
+
+def is_one_voice(label: str) -> bool:
+    """ "Unknown" is everyone, and "speaker_1" may be someone else in the next conversation."""
+    return not _ANYONE.fullmatch(label)
 
 
 def overheard(

@@ -15,7 +15,7 @@ from core import ids
 from core.cases import State
 from core.effects import Notice, Send
 from core.errors import InputError
-from core.evidence.overheard import overheard
+from core.evidence.overheard import is_one_voice, overheard
 from core.evidence.sensor import Provider, Sensor, address_tag, provider_tag
 from core.evidence.signals import Event, Signal
 from doorstep.channels.connection import Wiring
@@ -52,6 +52,8 @@ class Signals:
 
     async def overhear(self, speaker: str, text: str) -> None:
         """A Bee's address is the speaker label of its wearer, so other voices find no sensor."""
+        if not is_one_voice(speaker):
+            return
         for home, id, sensor in await self._paired(address_tag(Provider.BEE, speaker)):
             here = await self._store.run(partial(self._store.neighbourhood, home))
             if turn := overheard(id, text, here.people[sensor.owner], here, read, self.clock()):

@@ -26,7 +26,7 @@ _IDS = {
     "home-assistant": (r"media_player\.\w+", "the TV's entity id, such as media_player.fire_tv"),
     "ring": (r"\S{1,300}", "the device id that Ring sends"),
     "frigate": (r"[\w-]{1,100}", "the camera's name in Frigate, such as front_door"),
-    "bee": (r"(?!(?i:unknown)$).{1,100}", "the speaker label that Bee gives its wearer alone"),
+    "bee": (r".{1,100}", "the speaker label that Bee gives its wearer alone"),
 }
 
 
@@ -54,6 +54,7 @@ def add(
 ) -> None:
     """Ask someone to pair a device with their home."""
     from core.effects import Start
+    from core.evidence.overheard import is_one_voice
     from core.evidence.sensor import Provider, Sensor, Use, address_tag
     from doorstep.install import open_install
     from doorstep.sensor_list import every_sensor
@@ -64,6 +65,8 @@ def add(
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A sensor's name needs 1 to {LONGEST_NAME} characters.")
     address, settings = _address(provider, purpose, id.strip()), SensorSettings.load()
+    if provider is Provider.BEE and not is_one_voice(address):
+        raise InputError(f"Bee may call anyone {address!r}. Give a label for its wearer alone.")
     if lacking := settings.lacking_for(provider, purpose is Use.TV):
         raise InputError(f"Set {' and '.join(lacking)} first; see docs/sensors.md.")
     with open_install() as install:

@@ -120,3 +120,16 @@ async def test_the_tv_is_kept_off_until_the_lock_ends(flat_with):
         await flat.says("unlock the tv", "unlocked it early")
         stale = SwitchOff(neighbourhood="", lock=question.buttons[0].data.split(".")[0], tv="")
         assert await sensors.TvSwitch(flat.service.install, None).run(stale) == []
+
+
+async def test_a_label_that_bee_gives_to_anyone_is_never_the_wearers(flat_with):
+    with Bee() as bee:
+        flat = await flat_with(DOORSTEP_BEE_URL=bee.url)
+        anyone = ("speaker_1", "SPEAKER A", "0", "Unknown speaker")
+        for label in (*anyone, "Asha"):
+            await flat.pairs("bee", "speech", label, name=label)
+        for label in anyone:
+            bee.hears(label, "I'll sell the violin tomorrow")
+        bee.hears("Asha", "I'll buy stamps tomorrow")
+        await flat.receives("buy stamps")
+        assert len(flat.states()) == 1

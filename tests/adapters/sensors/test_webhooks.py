@@ -149,7 +149,8 @@ def test_the_commands(tmp_path):
     )
     assert "already has" in doorstep(*add, succeeds=False)
     assert "DOORSTEP_RING_HMAC_KEY" in doorstep(*add, "--from", "ring", "--id", "1", succeeds=False)
-    assert "wearer alone" in doorstep(*add, "--from", "bee", "--id", "Unknown", succeeds=False)
+    for label in ("Unknown", "Speaker 1"):
+        assert "wearer alone" in doorstep(*add, "--from", "bee", "--id", label, succeeds=False)
     assert json.loads(doorstep("sensors", "list", "--json"))[0]["state"] == "waiting"
     doorstep("sensors", "remove", "Pill Box", "--owner", "Asha")
     assert json.loads(doorstep("sensors", "list", "--json")) == []
