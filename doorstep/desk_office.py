@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec.inspect
 
-from adapters.roster.entries import HEADINGS
+from adapters.roster.cells import rules
+from adapters.roster.entries import HEADINGS, read_entries
 from adapters.sheets.table import Row, read_table, tidy
 from adapters.store.notes import SqlNotes
 from bots.meter import spent_today
@@ -16,8 +17,11 @@ from bots.web.desk.passes import Holder
 from bots.web.desk.ports import Health, Preview, Setting
 from bots.web.desk.sight import SECRETARIES
 from core.errors import InputError
+from core.membership.matching import identity
+from core.membership.revision import Revision, amended
 from core.messages import Attachment, Audience, Document
 from core.neighbourhoods import General, Neighbourhood, Policy
+from core.people import Person
 from doorstep import doctor, documents, first_run, roster_preview, second_reading
 from doorstep.channels.connection import Wiring
 from doorstep.channels.telegram import TelegramSettings
@@ -54,9 +58,23 @@ class DeskOffice:
         plan = plan_import([row], here, self._install.clock(), called="Person")
         if not plan.revision.added:
             raise InputError(
-                f"{cells['name']} is on the roster already. Import a sheet to change it."
+                f"{cells['name']} is on the roster already. Press their name below to change it."
             )
         return Preview([], [], plan.revision.effects())
+
+    def preview_change(self, here: Neighbourhood, person: Person, cells: dict[str, str]) -> Preview:
+        row = Row(1, {"name": person.name} | {key: tidy(text) for key, text in cells.items()})
+        entries, problems = read_entries([row], rules(here.policy(General).country))
+        if problems or not entries:
+            causes = "; ".join(each.text for each in problems) or "the name is missing"
+            raise InputError(f"Nothing was changed: {causes}.")
+        new = amended(person, entries[0].values)
+        if any(identity(new) == identity(p) for p in here.people.values() if p.id != new.id):
+            raise InputError(f"Another {new.name} has the same home and phone.")
+        return _previewed(Revision(here, [new]))
+
+    def preview_removal(self, here: Neighbourhood, person: Person) -> Preview:
+        return _previewed(Revision(here, removed={person.id}))
 
     async def links_for(self, codes: Sequence[str]) -> list[dict[str, str]]:
         try:
@@ -121,6 +139,12 @@ class DeskOffice:
     async def set_up(self, place: str, zone: str, language: str, name: str, token: str) -> Holder:
         token = token if self.needs_token() else ""
         return Holder(*await first_run.set_up(self._wiring, place, zone, language, name, token))
+
+
+def _previewed(revision: Revision) -> Preview:
+    if not revision.after.with_role(*SECRETARIES):
+        raise InputError("This would leave no secretary. Make someone else secretary first.")
+    return Preview(list(roster_preview.changes(revision)), [], revision.effects())
 
 
 def _as_text(value: object) -> str:

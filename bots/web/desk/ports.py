@@ -14,6 +14,7 @@ from core.effects import Effect
 from core.ledger import Entry
 from core.messages import Attachment, Audience, Document, Message
 from core.neighbourhoods import Neighbourhood, Policy
+from core.people import Person
 from core.ports import Clock, Submit
 
 
@@ -49,7 +50,7 @@ class Records(Protocol):
 
 
 class Preview(Struct, frozen=True):
-    """What importing a sheet would do."""
+    """What a change to the roster would do."""
 
     changes: list[str]
     notes: list[str]
@@ -81,6 +82,12 @@ class Office(Protocol):
     def preview(self, here: Neighbourhood, sheet: bytes, remove_missing: bool) -> Preview: ...
 
     def preview_person(self, here: Neighbourhood, cells: dict[str, str]) -> Preview: ...
+
+    def preview_change(
+        self, here: Neighbourhood, person: Person, cells: dict[str, str]
+    ) -> Preview: ...
+
+    def preview_removal(self, here: Neighbourhood, person: Person) -> Preview: ...
 
     async def links_for(self, codes: Sequence[str]) -> list[dict[str, str]]: ...
 

@@ -10,6 +10,7 @@ from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from bots.phrases.wording import Wording
+from bots.web.desk.ports import Preview
 from bots.web.desk.visit import Visit
 from core import ids
 from core.errors import InputError
@@ -52,12 +53,18 @@ async def add(visit: Visit) -> Response:
 
 
 async def import_sheet(visit: Visit) -> Response:
-    """Shows the changes. They are made once the same changes come back approved."""
     try:
         sheet = await _sheet(visit)
         preview = visit.desk.office.preview(visit.here, sheet, bool(visit.field("remove_missing")))
     except InputError as error:
         return await people(visit, str(error))
+    sent = base64.urlsafe_b64encode(sheet).decode()
+    fields = {"sheet": sent, "remove_missing": visit.field("remove_missing")}
+    return await once_approved(visit, preview, fields)
+
+
+async def once_approved(visit: Visit, preview: Preview, fields: dict[str, str]) -> Response:
+    """Shows the changes. They are made once the same changes come back approved."""
     terms, approved = ids.keyed_id(*preview.changes), visit.field("approved")
     if approved == terms:
         await visit.apply("desk.roster", preview.effects)
@@ -67,7 +74,7 @@ async def import_sheet(visit: Visit) -> Response:
         problem="The roster changed meanwhile. Please look at this again." if approved else "",
         preview=preview,
         terms=terms,
-        sheet=base64.urlsafe_b64encode(sheet).decode(),
+        fields=fields,
     )
 
 

@@ -146,7 +146,12 @@ def test_a_sheet_is_previewed_then_imported_and_its_people_invited(browser, site
         expect(page.get_by_text("Tara Bose (D-101")).to_be_visible()
         inspect(page, "preview")
         page.get_by_role("button", name="Make these changes").click()
-        expect(page.get_by_role("rowheader", name="Tara Bose")).to_be_visible()
+        page.get_by_role("link", name="Tara Bose").click()
+        page.get_by_label("Home").fill("D-102")
+        inspect(page, "person")
+        page.get_by_role("button", name="Show me the changes").click()
+        page.get_by_role("button", name="Make these changes").click()
+        expect(page.get_by_role("row", name="Tara Bose")).to_contain_text("D-102")
 
 
 def test_an_answer_given_elsewhere_shows_by_itself(browser, site):

@@ -207,3 +207,40 @@ async def test_an_export_holds_no_formula(desk, sunita):
         *(Record("person.noted", {"words": f"{sign}1+1"}) for sign in ("=", "\t+", "-", "@"))
     )
     assert [row["Words"][0] for row in await exported(sunita, "noted")] == ["'"] * 4
+
+
+async def test_a_search_goes_back_until_it_finds_something(sunita, monkeypatch):
+    monkeypatch.setattr("bots.web.desk.ledger.STRETCH", 3)
+    assert "Tower B" in text_of(await sunita.get("/desk/ledger?q=water"))
+    nothing = text_of(await sunita.get("/desk/ledger?q=zebra"))
+    assert "Nothing was found" in nothing and "further back" not in nothing
+
+
+async def approved(browser, **fields):
+    preview = await browser.send_form("/desk/person", **fields)
+    return await browser.send_form("/desk/person", **fields, approved=field(preview, "approved"))
+
+
+async def test_one_person_is_changed_and_keeps_the_rest(desk, park, sunita):
+    id = park.people["Arjun"]
+    before = desk.neighbourhood.people[id]
+    fields = {"person": id, "name": "Arjun R Iyer", "home": "Z-9"}
+    assert "Arjun Iyer → Arjun R Iyer" in text_of(await sunita.send_form("/desk/person", **fields))
+    assert desk.neighbourhood.people[id] == before
+    await approved(sunita, **fields)
+    assert desk.neighbourhood.people[id] == replace(before, name="Arjun R Iyer", home="Z-9")
+    assert desk.neighbourhood.people[park.people["Lakshmi"]].contact == "Arjun R Iyer"
+
+
+@pytest.mark.parametrize("cell", [{"phone": "12"}, {"name": ""}, {"roles": "king"}])
+async def test_a_mistyped_change_is_refused(park, sunita, cell):
+    page = await sunita.send_form("/desk/person", person=park.people["Ravi"], **cell)
+    assert page.status_code == 400 and "Nothing was changed" in page.text
+
+
+async def test_one_person_is_removed_but_never_the_last_secretary(desk, park, sunita):
+    await approved(sunita, person=park.people["Joseph"], remove="yes")
+    assert park.people["Joseph"] not in desk.neighbourhood.people
+    for change in ({"remove": "yes"}, {"roles": "resident"}):
+        page = await sunita.send_form("/desk/person", person=park.people["Sunita"], **change)
+        assert "no secretary" in page.text

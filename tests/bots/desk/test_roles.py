@@ -38,6 +38,8 @@ ALLOWED = {
     "POST /desk/people/add": OFFICE,
     "POST /desk/people/import": OFFICE,
     "POST /desk/people/invite": OFFICE,
+    "GET /desk/person": OFFICE,
+    "POST /desk/person": OFFICE,
     "GET /desk/ledger": f"{OFFICE} committee",
     "GET /desk/ledger.csv": f"{OFFICE} committee",
     "GET /desk/settings": OFFICE,
