@@ -1,10 +1,10 @@
-from tests.core.introductions.neighbours import ASHA, has_card
+import sqlite3
+from contextlib import closing
+
+from tests.core.introductions.neighbours import ASHA, DOROTHY, booked, has_card
 
 
 def stored(path):
-    import sqlite3
-    from contextlib import closing
-
     with closing(sqlite3.connect(path)) as db:
         return "\n".join(db.iterdump())
 
@@ -20,6 +20,17 @@ def test_notes_can_be_read_corrected_and_erased_and_leave_no_copy(street_of, tmp
     assert "lupus" not in stored(tmp_path / "d.db")
     street.asha.says("erase my notes").receives("Erased")
     street.asha.says("/notes").receives("no notes")
+
+
+def test_a_forgotten_person_leaves_no_card_notes_or_meeting(street_of, tmp_path):
+    street = street_of(ASHA, DOROTHY, database=f"sqlite:///{tmp_path / 'd.db'}")
+    booked(street)
+    question = street.dorothy.says("/forgetme").receives()
+    question.tap("yes")
+    street.asha.receives("is off")
+    street.skip_messages()
+    left = stored(tmp_path / "d.db")
+    assert [word for word in ("Dorothy", "garment", "9876543211") if word in left] == []
 
 
 def test_my_data_includes_the_notes_and_the_card(street):

@@ -25,6 +25,14 @@ editor = RuleEditor()
         ("I saw a lawyer. I go to a counsellor. I do physiotherapy. I have a nurse.", []),
         ("I teach Priya maths. I teach Carnatic music.", ["I teach Carnatic music"]),
         ("Kiran teaches yoga. I pawned jewellery. Massage therapist.", ["Massage therapist"]),
+        ("I am a 45-year-old tailor with a bad back", ["I am a tailor"]),
+        ("I am a piano teacher who takes lithium", ["I am a piano teacher"]),
+        (
+            "I teach yoga to manage my PCOS. I'm a tailor, insomniac",
+            ["I teach yoga", "I'm a tailor"],
+        ),
+        ("I am a teacher of maths who sees a counsellor", ["I am a teacher of maths"]),
+        ("I have years of experience in tax law", ["I have years of experience in tax law"]),
         ("i play tennis with ravi", ["I play tennis"]),
         (
             "I want to learn guitar. I can't swim. I want a chess partner",
