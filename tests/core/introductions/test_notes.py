@@ -27,7 +27,7 @@ def test_a_forgotten_person_leaves_no_card_notes_or_meeting(street_of, tmp_path)
     booked(street)
     question = street.dorothy.says("/forgetme").receives()
     question.tap("yes")
-    street.asha.receives("is off")
+    street.asha.receives("A neighbour has left")
     street.skip_messages()
     left = stored(tmp_path / "d.db")
     assert [word for word in ("Dorothy", "garment", "9876543211") if word in left] == []
