@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
+from adapters.store.bulk import write_all
 from adapters.store.directory import Directory
 from adapters.store.rows import from_micros, to_address, to_json, to_micros
 from adapters.store.tables import outbox
@@ -76,9 +77,8 @@ def record(db: sa.Connection, letters: Sequence[Letter]) -> None:
         for letter in letters
         if letter.fate is not Fate.SENT
     ]
-    for statement, rows in ((_SENT, sent), (_PUT_BACK, others)):
-        if rows:
-            db.execute(statement, rows)
+    write_all(db, _SENT, sent)
+    write_all(db, _PUT_BACK, others)
 
 
 def take(db: sa.Connection, directory: Directory, now: datetime, limit: int) -> list[Letter]:

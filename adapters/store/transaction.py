@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from adapters.store import tables as t
+from adapters.store.bulk import write_all
 from adapters.store.directory import Directory
 from adapters.store.rows import CaseReader, code_hash, from_micros, to_json, to_micros
 from core.cases import CaseFile
@@ -59,7 +60,7 @@ _WITHDRAW = (
     )
     .values(fate="dropped")
 )
-_INSERT = {table: table.insert() for table in t.metadata.tables.values()}
+_INSERT = {table: table.insert().inline() for table in t.metadata.tables.values()}
 
 
 class SqlTransaction:
@@ -207,9 +208,8 @@ class SqlTransaction:
         self._write(_INSERT[t.case_tags], tagged)
         self._write(_UNTAG, untagged)
 
-    def _write(self, statement: sa.Executable, rows: list[Row]) -> None:
-        if rows:
-            self._db.execute(statement, rows)
+    def _write(self, statement: sa.UpdateBase, rows: list[Row]) -> None:
+        write_all(self._db, statement, rows)
 
     def _among(self, query: sa.Executable, wanted: Collection[str], **more: str) -> Iterator[Any]:
         values = list(wanted)

@@ -21,7 +21,7 @@ WIDEST_ROW = 32
 """Characters of labels that a phone shows side by side without cutting them."""
 
 PACED = Limits(in_flight=32, per_second=30, person_gap=1, group_gap=3)
-UNPACED = Limits(in_flight=32)
+UNPACED = Limits(in_flight=64)
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
