@@ -205,6 +205,12 @@ class Raise(Input, frozen=True):
     """The words are about someone unnamed, so the speaker's own family is not alarmed."""
 
 
+class StepsIn(Input, frozen=True):
+    """Someone in charge is going, though the ladder has not reached them."""
+
+    by: str
+
+
 class SaidFine(Input, frozen=True):
     """Words, not a button."""
 

@@ -11,6 +11,7 @@ from core.checkins.checkin import (
     SaidFine,
     Settled,
     Step,
+    StepsIn,
     Way,
 )
 from core.checkins.endings import Found
@@ -63,6 +64,8 @@ def _while_open(checkin: CheckIn, input: Input, scene: Scene) -> Step:
             return ended.also(Send(plan_id(person), SkipTomorrow()))
         case Answer(person, _, "going"):
             return alarms.going(checkin, person, scene)
+        case StepsIn(by) if checkin.is_alarm and by not in checkin.alerted:
+            return alarms.going(checkin.with_ladder(asked=(*checkin.alerted, by)), by, scene)
         case Answer(person, "alert"):
             return _thank(checkin, person, "checkin.passed_on").then(alarms.refused, person, scene)
         case Left(person):

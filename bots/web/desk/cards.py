@@ -24,6 +24,7 @@ class Card(Struct, frozen=True, kw_only=True):
     opens: bool
     questions: list[Question]
     alarm: bool = False
+    may_step_in: bool = False
     turn: str = ""
     mine: bool = False
     due: datetime | None = None
@@ -53,6 +54,13 @@ def is_alarm(case: Case) -> bool:
     return isinstance(case, CheckIn) and case.is_alarm
 
 
+def may_step_in(visit: Visit, file: CaseFile) -> bool:
+    case = file.case
+    if not (isinstance(case, CheckIn) and case.is_alarm and oversees(visit.me, file)):
+        return False
+    return visit.me.id not in (case.elder, *case.alerted)
+
+
 def known_waits(case: Case, standing: Standing) -> tuple[str, ...]:
     """Nobody is told who holds up an introduction, where a no must look like silence."""
     return () if isinstance(case, Meeting) else standing.waiting_for
@@ -76,6 +84,7 @@ def card(visit: Visit, file: CaseFile) -> Card:
         opens=opens,
         questions=open_questions(visit, file),
         alarm=opens and is_alarm(case),
+        may_step_in=may_step_in(visit, file),
         turn=visit.names(waiting[:MOST_NAMES]) + more,
         mine=me.id in known_waits(case, standing),
         due=standing.due if opens else None,

@@ -46,6 +46,7 @@ ROUTES = (
     Route("POST", "/desk/sign-out", signing_in.leave, EVERYONE),
     Route("GET", "/desk", today.today, EVERYONE, "today", live=True),
     Route("GET", "/desk/cases/{id}", today.case, EVERYONE, live=True),
+    Route("POST", "/desk/cases/{id}/going", today.step_in, SECRETARIES),
     Route("POST", "/desk/answer", today.answer, EVERYONE),
     Route("GET", "/desk/check-ins", checkins.board, CARERS, "checkins", live=True),
     Route("GET", "/desk/repairs", repairs.board, STEWARDS, "repairs"),

@@ -4,11 +4,13 @@ from datetime import UTC, datetime
 
 from starlette.responses import Response
 
-from bots.web.desk.cards import card, is_alarm, known_waits, open_questions
+from bots.web.desk.cards import card, is_alarm, known_waits, may_step_in, open_questions
 from bots.web.desk.sight import SECRETARIES, holds, may_open, overseen_by
 from bots.web.desk.timeline import timeline
 from bots.web.desk.visit import Refusal, Visit
 from core.cases import ANNOUNCED, PUBLIC, CaseFile
+from core.checkins.checkin import StepsIn
+from core.effects import Send
 from core.engine.docket import AWAITING
 from core.messages import Phrase
 
@@ -63,3 +65,10 @@ async def answer(visit: Visit) -> Response:
     back = visit.field("back")
     ours = back.startswith("/desk/") and back.replace("/", "").replace("-", "").isalnum()
     return visit.go_to(back if ours else "/desk", "answered")
+
+
+async def step_in(visit: Visit) -> Response:
+    file = await case_named(visit, visit.request.path_params["id"])
+    if may_step_in(visit, file):
+        await visit.apply("desk.stepped_in", [Send(file.id, StepsIn(visit.me.id))])
+    return visit.go_to(f"/desk/cases/{file.id}")

@@ -35,6 +35,17 @@ async def test_today_puts_alarms_first_then_mine_then_the_rest(sunita):
     assert places == sorted(places)
 
 
+async def test_a_secretary_takes_up_an_alarm_before_her_turn(desk, park, sunita):
+    path, id = re.search(r"(/desk/cases/(\w+)/going)", (await sunita.get("/desk")).text).groups()
+    assert path not in (await (await desk.signed_in("Ravi")).get("/desk")).text
+    for _ in range(2):
+        page = await sunita.send_form(path)
+    assert "Please tell me how you find Lakshmi" in page.text and path not in page.text
+    (alarm,) = [file.case for file in desk.install.store.all_cases(park.id) if file.id == id]
+    assert alarm.is_alarm and alarm.ladder.going.person == park.people["Sunita"]
+    assert alarm.alerted.count(park.people["Sunita"]) == 1  # so she is owed the all-clear
+
+
 async def test_a_live_page_is_sent_again_only_once_something_has_happened(desk, park, sunita):
     shows = {"Desk-Shows": re.search(r'data-version="(.+?)"', (await sunita.get("/desk")).text)[1]}
     assert (await sunita.get("/desk", headers=shows)).status_code == 204

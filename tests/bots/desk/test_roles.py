@@ -25,6 +25,7 @@ OFFICE = "secretary joint_secretary"
 ALLOWED = {
     "GET /desk": ALL,
     "GET /desk/cases/{id}": ALL,
+    "POST /desk/cases/{id}/going": OFFICE,
     "POST /desk/answer": ALL,
     "GET /desk/check-ins": f"{OFFICE} volunteer",
     "GET /desk/repairs": f"{OFFICE} committee",
