@@ -38,9 +38,7 @@ async def search(visit: Visit) -> Response:
     asked = visit.field("before")
     before = min(int(asked[:18]), last + 1) if asked.isdecimal() else last + 1
     rows, older = await _stretch(visit, before, ROWS_A_PAGE)
-    while older and not rows:  # each stretch is its own query, so an alarm can pass between them
-        rows, older = await _stretch(visit, older, ROWS_A_PAGE)
-    return visit.page("ledger", rows=rows, older=older)
+    return visit.page("ledger", rows=rows, older=older, most=ROWS_A_PAGE)
 
 
 async def export(visit: Visit) -> Response:

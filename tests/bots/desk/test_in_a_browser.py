@@ -154,6 +154,19 @@ def test_a_sheet_is_previewed_then_imported_and_its_people_invited(browser, site
         expect(page.get_by_role("row", name="Tara Bose")).to_contain_text("D-102")
 
 
+def test_a_search_goes_on_through_the_whole_ledger(browser, site, monkeypatch):
+    with tab(browser, site.url) as page:
+        enter(page, site, "Sunita")
+        page.goto(f"{site.url}/desk/ledger?q=water")
+        whole = page.locator("tbody tr").all_text_contents()
+        assert len(whole) > 3
+        monkeypatch.setattr("bots.web.desk.ledger.STRETCH", 11)
+        for word, rows in (("water", whole), ("zebra", ["Nothing was found."])):
+            page.goto(f"{site.url}/desk/ledger?q={word}")
+            expect(page.locator("tbody tr")).to_have_text(rows)
+            expect(page.get_by_text("Look further back")).to_have_count(0)
+
+
 def test_an_answer_given_elsewhere_shows_by_itself(browser, site):
     with tab(browser, site.url) as watching, tab(browser, site.url) as pressing:
         for page in (watching, pressing):

@@ -220,13 +220,6 @@ async def test_an_export_holds_no_formula(desk, sunita):
     assert [row["Words"][0] for row in await exported(sunita, "noted")] == ["'"] * 4
 
 
-async def test_a_search_goes_back_until_it_finds_something(sunita, monkeypatch):
-    monkeypatch.setattr("bots.web.desk.ledger.STRETCH", 3)
-    assert "Tower B" in text_of(await sunita.get("/desk/ledger?q=water"))
-    nothing = text_of(await sunita.get("/desk/ledger?q=zebra"))
-    assert "Nothing was found" in nothing and "further back" not in nothing
-
-
 async def approved(browser, **fields):
     preview = await browser.send_form("/desk/person", **fields)
     return await browser.send_form("/desk/person", **fields, approved=field(preview, "approved"))
