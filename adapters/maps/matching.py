@@ -19,6 +19,8 @@ WRONG_NAME = 15.0
 """A road with the notice's name counts as this much nearer."""
 PARALLEL, EXACTLY_PARALLEL = cos(radians(35)), cos(radians(4))
 POINTS_AT_ONCE = 128
+AS_LIKELY, SIDE_BY_SIDE = 8.0, cos(radians(15))
+"""A roughly drawn line could as well mean a road alongside that is this many metres further."""
 
 
 class Match(NamedTuple):
@@ -34,17 +36,21 @@ def along(
     named: Collection[int] = (),
     trim: float = 0,
     lawful: bool = True,
+    rough: bool = False,
 ) -> Match:
     """`senses` holds 1 for traffic going the way the line is drawn, and -1 for the other way.
 
     If `lawful`, traffic that cannot use the nearest road is looked for on its other carriageway.
+    If `rough`, every road that the line could as well mean is taken too.
     """
     points, headings, step = _samples(line, trim, roads.bounds)
     spans: Spans = {}
     matched = 0
     for first in range(0, len(points), POINTS_AT_ONCE):
         some = slice(first, first + POINTS_AT_ONCE)
-        matched += _match(roads, points[some], headings[some], step, senses, named, lawful, spans)
+        matched += _match(
+            roads, points[some], headings[some], step, senses, named, lawful, rough, spans
+        )
     return Match(spans, matched / max(1, len(points)))
 
 
@@ -71,6 +77,7 @@ def _match(
     senses: Collection[int],
     named: Collection[int],
     lawful: bool,
+    rough: bool,
     spans: Spans,
 ) -> int:
     """Adds to `spans`, and says how many points found a road. Tables are points by segments."""
@@ -90,6 +97,10 @@ def _match(
     rows = np.arange(len(points))
     best = np.where(distance <= OFF_CENTRE, score, np.inf).argmin(axis=1)
     found = np.isfinite(score[rows, best]) & (distance[rows, best] <= OFF_CENTRE)
+    rivals = np.zeros_like(score, dtype=bool)
+    if rough:
+        rivals = (score <= score[rows, best, None] + AS_LIKELY) & (distance <= OFF_CENTRE)
+        rivals &= (abs(cosine) > SIDE_BY_SIDE) & (fraction > 0) & (fraction < 1)
     for sense in senses:
         backward = cosine * sense < 0
         pick, usable = best, found
@@ -101,8 +112,11 @@ def _match(
                 twin &= (fraction > 0) & (fraction < 1)
                 pick = np.where(itself, best, np.where(twin, score, np.inf).argmin(axis=1))
                 usable = found & (itself | twin[rows, pick])
-        edges = (2 * near[pick] + backward[rows, pick])[usable].tolist()
-        middles, halves = fraction[rows, pick][usable], (step / 2 / length[pick])[usable]
+        taken = rivals.copy()
+        taken[rows[usable], pick[usable]] = True
+        point, segment = taken.nonzero()
+        edges = (2 * near[segment] + backward[point, segment]).tolist()
+        middles, halves = fraction[point, segment], step / 2 / length[segment]
         lows, highs = np.maximum(middles - halves, 0), np.minimum(middles + halves, 1)
         for each in zip(edges, lows.tolist(), highs.tolist(), strict=True):
             widen(spans, *each)

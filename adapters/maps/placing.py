@@ -81,9 +81,12 @@ def _drawn(
 def _along(
     figure: Figure, xy: Metres, stretch: Stretch, named: set[int], roads: Roads
 ) -> Spans | None:
-    _, off = roads.index.query_nearest(shapely.points(xy[[0, -1]]), return_distance=True)
-    loose = LOOSE_END if off.max() > TRUE_END else TRUE_END
-    direct = _shut(xy, stretch, named, roads, loose)
+    loose = LOOSE_END if _off_road(xy[[0, -1]], roads).max() > TRUE_END else TRUE_END
+    # The ends of a line that is drawn to one side may still fall on the cross streets.
+    middles = (xy[1:] + xy[:-1]) / 2 if figure is Figure.LINE else xy[:0]
+    off = _off_road(np.concatenate([xy, middles]), roads)
+    rough = bool(((off > TRUE_END) & (off < matching.OFF_CENTRE)).any())
+    direct = _shut(xy, stretch, named, roads, loose, rough)
     if figure is Figure.LINE and direct.share >= WELL_MATCHED:
         return direct.spans
     legs = [matching.trace(roads, start, end, named) for start, end in pairwise(xy)]
@@ -91,8 +94,16 @@ def _along(
     if len(traced) == len(legs):
         bent = _shut(np.concatenate(traced), stretch, named, roads, loose)
         if bent.share >= WELL_MATCHED:
+            if rough and direct.share >= WELL_MATCHED:  # the marks may have met the wrong road
+                for edge, span in direct.spans.items():
+                    widen(bent.spans, edge, *span)
             return bent.spans
     return direct.spans if direct.share >= WELL_MATCHED else None
+
+
+def _off_road(points: Metres, roads: Roads) -> Metres:
+    _, metres = roads.index.query_nearest(shapely.points(points), return_distance=True)
+    return np.asarray(metres)
 
 
 def _at_mark(
@@ -163,13 +174,20 @@ def _round(mark: Metres, stretch: Stretch, named: set[int], roads: Roads) -> Spa
         return None
     segment, middle = found
     reach = roads.vector[segment] / roads.length[segment] * ROUND_A_MARK
-    return _shut(np.array([middle - reach, middle + reach]), stretch, named, roads).spans
+    rough = bool(np.hypot(*(mark - middle)) > TRUE_END)
+    line = np.array([middle - reach, middle + reach])
+    return _shut(line, stretch, named, roads, rough=rough).spans
 
 
 def _shut(
-    line: Metres, stretch: Stretch, named: set[int], roads: Roads, loose: float = LOOSE_END
+    line: Metres,
+    stretch: Stretch,
+    named: set[int],
+    roads: Roads,
+    loose: float = LOOSE_END,
+    rough: bool = False,
 ) -> matching.Match:
-    match = matching.along(roads, line, _senses(line, stretch), named, loose)
+    match = matching.along(roads, line, _senses(line, stretch), named, loose, rough=rough)
     _shut_junctions(match.spans, line, roads, loose)
     return match
 

@@ -137,6 +137,28 @@ def test_what_a_closure_means_for_a_van_going_east_on_elm_street(notice, outcome
     assert impact(ALONG_ELM, wzdx(notice))["outcome"] == outcome
 
 
+@pytest.mark.parametrize(
+    ("north", "figure", "names", "outcome"),
+    [
+        (0.015, "LineString", ["Mill Road"], "rerouted"),  # 6 m from the street, 3 from the lane
+        (0.015, "MultiPoint", [], "rerouted"),
+        (0.015, "LineString", ["Back Lane"], "no_impact"),
+        (0.0225, "LineString", [], "no_impact"),  # right on the lane
+    ],
+)
+def test_a_line_drawn_between_two_roads_shuts_both_unless_it_names_one(
+    north, figure, names, outcome, tmp_path
+):
+    ends = {901: at(1.1, 1.0225), 902: at(1.9, 1.0225)}
+    nodes = "".join(f'<node id="{id}" lat="{y}" lon="{x}"/>' for id, (x, y) in ends.items())
+    tags = '<tag k="highway" v="service"/><tag k="name" v="Back Lane"/>'
+    lane = f'<way id="900"><nd ref="901"/><nd ref="902"/>{tags}</way></osm>'
+    town = MAP.read_text().replace("<way", f"{nodes}<way", 1).replace("</osm>", lane)
+    (tmp_path / "lane.osm").write_text(town)
+    notice = closure((1.2, 1 + north), (1.8, 1 + north), figure=figure, road_names=names)
+    assert impact(ALONG_ELM, wzdx(notice), town_at(tmp_path / "lane.osm"))["outcome"] == outcome
+
+
 def test_passing_over_a_closed_road_on_a_bridge_is_not_driving_on_it():
     route = impact(plan(("Depot", (2, 0)), ("Oak", (2, 2))), wzdx(closure((1, 1), (3, 1))))
     assert route["outcome"] == "no_impact" and path(route) == [(2, 0), (2, 2)]
