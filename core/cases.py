@@ -58,8 +58,6 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Stored with the case, so it never changes."""
     listed: ClassVar[bool] = True
     """False for housekeeping that nobody thinks of as a case."""
-    quoted: ClassVar[bool] = False
-    """Its events keep the words that led to them. Never for a case that hears secrets."""
 
     def standing(self) -> Standing:
         raise NotImplementedError
@@ -71,6 +69,10 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
         """One line on where things stand, for a list or for someone who pressed an old button."""
         return Phrase("case.over")
+
+    def is_quoted(self) -> bool:
+        """Its events keep the words that led to them. Never for a case that hears secrets."""
+        return False
 
     def owners(self) -> tuple[str, ...]:
         """Whose own matter this is. It is erased whole when any of them is forgotten."""

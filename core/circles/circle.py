@@ -18,6 +18,8 @@ LARGE = 12
 """Above this many members a circle gets a digest, since each relayed message may be paid for."""
 DIGEST_AT = time(18)
 LONGEST_DIGEST = 40
+MOST_LIVE_IN_AN_HOUR = 60
+"""Past this, the hour's messages go in a digest, so that a flood is not paid for one by one."""
 
 
 def address_of(neighbourhood_id: str, circle_id: str) -> Address:
@@ -54,6 +56,8 @@ class Circle(Case, frozen=True, kw_only=True):
     """None leaves it to the circle's size."""
     held: tuple[Post, ...] = ()
     digest_at: datetime | None = None
+    hour: datetime | None = None
+    posts_this_hour: int = 0
 
     @property
     def gets_digest(self) -> bool:
@@ -83,8 +87,11 @@ class Circle(Case, frozen=True, kw_only=True):
 
 
 def relay(circle: Circle, post: Post, scene: Scene) -> Outcome:
+    hour = scene.now.replace(minute=0, second=0, microsecond=0)
+    posts = circle.posts_this_hour + 1 if circle.hour == hour else 1
+    circle = replace(circle, hour=hour, posts_this_hour=posts)
     # A card cannot be edited in place on most phones, so its latest state goes in a digest.
-    if post.alarm or not (circle.gets_digest or post.card):
+    if post.alarm or not (circle.gets_digest or post.card or posts > MOST_LIVE_IN_AN_HOUR):
         text = phrase("circle.relayed", circle=circle.name, text=post.text)
         urgency = Urgency.ALARM if post.alarm else Urgency.ROUTINE
         listeners = circle.members if post.alarm else _listeners(circle)

@@ -231,7 +231,7 @@ class Clerk:
     def _record(self, event: fx.Record, file: CaseFile | None = None) -> fx.Record:
         trace, case_id = (file.trace, file.id) if file else (self._trace, None)
         facts, turn = event.facts, self._turn
-        if file and file.case.quoted and turn and isinstance(turn.body, Words):
+        if file and file.case.is_quoted() and turn and isinstance(turn.body, Words):
             facts = {
                 **facts,
                 "said_in_group" if turn.group else "said": turn.body.text[:LONGEST_QUOTE],

@@ -38,7 +38,6 @@ def finished_tag(owner: str, task: Task) -> str:
 
 class Promise(Case, frozen=True, kw_only=True):
     kind: ClassVar[str] = "promise"
-    quoted: ClassVar[bool] = True
 
     owner: str
     title: str
@@ -76,6 +75,10 @@ class Promise(Case, frozen=True, kw_only=True):
     @property
     def is_owed(self) -> bool:
         return self.state in (State.OPEN, State.MISSED)
+
+    def is_quoted(self) -> bool:
+        """Not while it may still turn out to have been small talk."""
+        return self.state is not State.PROPOSED or self.asked_by is not None
 
     def standing(self) -> Standing:
         other = self.made_to if self.shared else None

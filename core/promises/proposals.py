@@ -12,6 +12,7 @@ from core.neighbourhoods import Neighbourhood
 from core.promises import tracking
 from core.promises.promise import Next, Promise, Step
 from core.questions import Choice
+from core.readings import Task
 
 PATIENCE = timedelta(hours=24)
 LEAST_PATIENCE = timedelta(minutes=30)
@@ -71,9 +72,10 @@ def drop(promise: Promise, why: str, scene: Scene) -> Outcome:
         title=promise.called(scene.neighbourhood, promise.made_to),
     )
     # Words that were never a promise are not kept.
-    title = promise.title if promise.asked_by else ""
+    if promise.asked_by is None:
+        promise = replace(promise, title="", task=Task(), trigger=None)
     return Outcome(
-        replace(promise, state=State.CANCELLED, next=None, title=title),
+        replace(promise, state=State.CANCELLED, next=None),
         Record("promise.not_tracked", {"why": why}),
         tracking.tell_asker(promise, news),
     )

@@ -82,3 +82,14 @@ def test_a_large_circle_gets_one_digest_a_day(street_of):
     for name in ("Sunita", *names):
         street[name].receives("HelperA: lovely morning", "HelperB: so it is")
     assert not is_stored(street, "lovely morning")
+
+
+def test_a_flood_goes_into_the_digest_and_nothing_is_lost(street):
+    for _ in range(70):
+        street.asha.says("Volunteers: ha")
+    street.at("18:00")
+    to_ravi = [
+        shown.text.count("Asha: ha") for shown in street.unread if shown.to == street.ravi.id
+    ]
+    assert to_ravi == [1] * 60 + [10]
+    street.skip_messages()

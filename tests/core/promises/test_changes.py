@@ -170,3 +170,12 @@ def test_start_brings_the_buttons_that_could_not_be_sent_before(street):
 
 def test_the_done_command_with_other_words_says_that_nothing_matches(street):
     street.asha.says("/done water bill").receives("couldn't match")
+
+
+def test_words_that_turn_out_to_be_no_promise_stay_out_of_the_cases_and_the_ledger(street):
+    street.asha.says_in_group("I need to renew my passport by Friday").receives("Shall I").tap("no")
+    with street.stage.install.store.begin() as db:
+        kept = db.exec_driver_sql(
+            "SELECT body || questions FROM cases UNION SELECT payload FROM ledger"
+        )
+        assert "passport" not in str(kept.all())
