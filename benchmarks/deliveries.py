@@ -1,4 +1,4 @@
-"""Times the check of many notices against many routes, and single detours.
+"""Shows each outcome on a real map, then times many notices against many routes, and detours.
 
 Usage: python -m benchmarks.deliveries EXTRACT.osm.pbf [--notices 2000]
 
@@ -9,17 +9,22 @@ two that day, or all do with --all-closed; the rest close a lane.
 import argparse
 import json
 import random
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import median, quantiles
 from time import process_time
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from adapters.feeds.reading import read_feed
-from adapters.maps.roads import Roads
+from adapters.maps.placing import Closure
+from adapters.maps.roads import Roads, Spot
 from adapters.routing.impact import Closures, Navigator
+from adapters.routing.router import Drive, EmbeddedRouter
 from adapters.routing.town import Town
-from core.deliveries.plan import Route, Stop
+from core.deliveries.plan import Route, Stop, Verdict
 from core.errors import InputError
 
 MORNING = datetime(2027, 3, 2, 9, tzinfo=UTC)
@@ -64,6 +69,50 @@ def feed_on(roads: Roads, dice: random.Random, count: int, closed: float) -> byt
     return json.dumps({"features": features}).encode()
 
 
+class Heedless(EmbeddedRouter):
+    """A router that ignores every closure."""
+
+    def drive(self, start: Spot, end: Spot, avoid: Sequence[Closure], at: float) -> Drive | None:
+        return super().drive(start, end, (), at)
+
+
+def show_outcomes(navigator: Navigator, routes: list[Route]) -> None:
+    """Takes the first leg whose middle can be driven round, and meets it with each kind of news."""
+    roads = navigator.roads
+
+    def check(route: Route, event: dict[str, object], by: Navigator = navigator) -> Verdict:
+        notices = read_feed(json.dumps({"events": [event]}).encode(), ZoneInfo("UTC")).notices
+        return by.assess(route, Closures(notices, roads, [route])).verdict
+
+    for whole in routes:
+        route = replace(whole, stops=whole.stops[-1:])
+        line = navigator.usual(route.start, route.stops[0], 0).line
+        middle = {"type": "LineString", "coordinates": roads.degrees(line[len(line) // 2 :][:3])}
+        shut: dict[str, object] = {"roads": [{"state": "CLOSED"}], "geography": middle}
+        usual, detour = (
+            check(route, shut | {"roads": [{"state": "SOME_LANES_CLOSED"}]}),
+            check(route, shut),
+        )
+        due = usual.visits[0].arrival
+        if not detour.troubles and detour.visits[0].arrival > due:
+            break
+    else:
+        raise SystemExit("No route on this map has a way round its middle.")
+    tight = replace(route, stops=(replace(route.stops[0], closes=due),))
+    verdicts = {
+        "A lane is closed": usual,
+        "The road is closed": detour,
+        "The road is closed, with no time to spare": check(tight, shut),
+        "A notice names no place": check(route, {"headline": "Road closed by the old mill"}),
+        "The router ignores the closure": check(route, shut, Navigator(roads, Heedless(roads))),
+    }
+    for news, verdict in verdicts.items():
+        outcome = (
+            "needs_decision" if verdict.troubles else "rerouted" if verdict.avoided else "no_impact"
+        )
+        print(f"{news}: {outcome}", *(f"({each.snag})" for each in verdict.troubles))
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("extract", type=Path)
@@ -75,6 +124,7 @@ def main() -> None:
     navigator = Town(given.extract, "embedded").navigator
     print(f"Loading the map: {process_time() - began:.2f} s")
     roads, routes = navigator.roads, routes_on(navigator, dice, 50, 20)
+    show_outcomes(navigator, routes)
     feed = feed_on(roads, dice, given.notices, 1 if given.all_closed else 0.1)
 
     began = process_time()

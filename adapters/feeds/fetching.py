@@ -7,6 +7,7 @@ import aiohttp
 from msgspec.structs import replace
 from yarl import URL
 
+from adapters.feeds.fields import latest
 from adapters.feeds.reading import MOST_BYTES, MOST_NOTICES, TOO_LARGE, Bulletin, read_feed
 from core.deliveries.errands import Validators
 from core.errors import InputError
@@ -81,6 +82,7 @@ def _joined(first: Bulletin, second: Bulletin) -> Bulletin:
         count=first.count + second.count,
         notices=first.notices + second.notices,
         unreadable=first.unreadable + second.unreadable,
+        updated=latest(first.updated, second.updated),
     )
 
 

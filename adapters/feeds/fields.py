@@ -26,7 +26,8 @@ class Page(Struct, frozen=True):
     format: str
     records: Sequence[Any]
     read: Callable[[Any, ZoneInfo], RoadNotice]
-    updated: object = None
+    updates: Sequence[object] = ()
+    """When it, or each of its records, last changed."""
     next: str | None = None
 
 
@@ -47,6 +48,10 @@ def moment(value: Any, zone: ZoneInfo) -> datetime | None:
         return datetime.fromtimestamp(int(found[1]) / 1000, UTC)
     read = datetime.fromisoformat(value.strip().upper())
     return read if read.tzinfo else read.replace(tzinfo=zone)
+
+
+def latest(*moments: datetime | None) -> datetime | None:
+    return max(filter(None, moments), default=None)
 
 
 def period(start: Any, end: Any, zone: ZoneInfo) -> Period:

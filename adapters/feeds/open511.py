@@ -19,7 +19,8 @@ _STILL_OPEN = ("SOME_LANES_CLOSED", "SINGLE_LANE_ALTERNATING", "ALL_LANES_OPEN")
 
 def page(feed: dict[str, Any]) -> Page:
     following = (feed.get("pagination") or {}).get("next_url")
-    return Page("open511", feed["events"], _notice, next=words(following) or None)
+    updates = [each.get("updated") for each in feed["events"] if isinstance(each, dict)]
+    return Page("open511", feed["events"], _notice, updates, next=words(following) or None)
 
 
 def xml_page(root: Element) -> Page:
@@ -28,6 +29,7 @@ def xml_page(root: Element) -> Page:
         "open511",
         root.findall(".//{*}event"),
         lambda event, zone: _notice(_as_json(event), zone),
+        [each.text for each in root.findall(".//{*}event/{*}updated")],
         next=None if link is None else link.get("href"),
     )
 

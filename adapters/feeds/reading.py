@@ -42,13 +42,15 @@ def read_feed(content: bytes, zone: ZoneInfo) -> Bulletin:
             notice = page.read(record, zone)
             if notice.stretches:
                 # An edit makes it another notice, so that a ruling on the old words lapses.
-                notices.append(replace(notice, id=keyed_id(msgspec.json.encode(notice).decode())))
+                said = msgspec.json.encode(replace(notice, posted=None)).decode()
+                notices.append(replace(notice, id=keyed_id(said)))
         except (*fields.MALFORMED, RecursionError):
             unreadable += 1
     if unreadable and unreadable == len(page.records):
         raise InputError(f"None of the feed's records can be read as {page.format}.")
-    with suppress(*fields.MALFORMED):
-        updated = fields.moment(page.updated, zone)
+    for stamp in page.updates:
+        with suppress(*fields.MALFORMED):
+            updated = fields.latest(updated, fields.moment(stamp, zone))
     return Bulletin(page.format, len(page.records), notices, unreadable, updated, page.next)
 
 

@@ -1,6 +1,7 @@
-"""RSS and Atom. An item is in force for as long as the feed lists it."""
+"""RSS and Atom. An item has no times of its own, save those in its words."""
 
 import io
+import time
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -18,7 +19,13 @@ def page(content: bytes) -> Page:
     feed = feedparser.parse(io.BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
     if not feed.get("version"):
         raise InputError("This is not a WZDx, Open511, WSDOT or RSS feed.")
-    return Page("rss", feed.entries, _notice)
+    updates = [_stamp(each, "updated", "published") for each in (feed.feed, *feed.entries)]
+    return Page("rss", feed.entries, _notice, updates)
+
+
+def _stamp(part: Any, *kinds: str) -> str | None:
+    known = (dict(part).get(f"{kind}_parsed") for kind in kinds)
+    return next((time.strftime("%Y-%m-%dT%H:%M:%SZ", each) for each in known if each), None)
 
 
 def _notice(item: Any, zone: ZoneInfo) -> RoadNotice:
@@ -30,5 +37,6 @@ def _notice(item: Any, zone: ZoneInfo) -> RoadNotice:
         text=text,
         stretches=fields.unless_open(stretch),
         shapes=fields.shapes(item.get("where") or point),
+        posted=fields.moment(_stamp(item, "published", "updated"), zone),
     )
     return fields.during(notice, Period(), zone)

@@ -10,7 +10,8 @@ from core.deliveries.notices import Passage, RoadNotice, Stretch
 
 
 def page(alerts: list[Any]) -> Page:
-    return Page("wsdot", alerts, _notice)
+    updates = [each.get("LastUpdatedTime") for each in alerts if isinstance(each, dict)]
+    return Page("wsdot", alerts, _notice, updates)
 
 
 def _notice(alert: Any, zone: ZoneInfo) -> RoadNotice:

@@ -16,7 +16,7 @@ _NOT_FOR_DRIVING = ("shoulder", "sidewalk", "bike", "parking", "median")
 
 def page(feed: dict[str, Any]) -> Page:
     about = feed.get("feed_info") or feed.get("road_event_feed_info") or {}
-    return Page("wzdx", feed["features"], _notice, about.get("update_date"))
+    return Page("wzdx", feed["features"], _notice, [about.get("update_date")])
 
 
 def _notice(feature: Any, zone: ZoneInfo) -> RoadNotice:

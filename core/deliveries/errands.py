@@ -51,6 +51,8 @@ class Polled(Input, frozen=True):
     validators: Validators = Validators()
     updated: datetime | None = None
     unreadable: int = 0
+    may_rest: bool = False
+    """It dates only its changes, so a quiet day is no fault."""
 
 
 class PollFailed(Input, frozen=True):

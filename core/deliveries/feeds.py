@@ -21,6 +21,8 @@ from core.messages import phrase
 FEEDS = "road-feed"
 ROADS_CHANGED = "roads.changed"
 FAILURES_TOLERATED = 2
+RESTFUL = 7
+"""How many times longer a feed may be quiet, if it dates only its changes."""
 
 
 class Health(StrEnum):
@@ -43,6 +45,7 @@ class Feed(Case, frozen=True, kw_only=True, omit_defaults=True):
     validators: Validators = Validators()
     updated: datetime | None = None
     unreadable: int = 0
+    may_rest: bool = False
     failures: int = 0
     health: Health = Health.WORKING
     stopped: bool = False
@@ -84,7 +87,7 @@ def decide(feed: Feed, input: Input, scene: Scene) -> Outcome:
             feed = replace(feed, failures=feed.failures + 1)
             if feed.failures > FAILURES_TOLERATED:
                 return _report(feed, Health.FAILING, scene, cause=cause)
-        case Polled(notices, validators, updated, unreadable):
+        case Polled(notices, validators, updated, unreadable, may_rest):
             change = None
             if notices is not None:
                 if set(notices) != set(feed.notices):
@@ -95,8 +98,10 @@ def decide(feed: Feed, input: Input, scene: Scene) -> Outcome:
                     validators=validators,
                     updated=updated,
                     unreadable=unreadable,
+                    may_rest=may_rest,
                 )
-            is_stale = scene.now - (feed.updated or scene.now) > timedelta(hours=policy.stale_hours)
+            patience = timedelta(hours=policy.stale_hours) * (RESTFUL if feed.may_rest else 1)
+            is_stale = scene.now - (feed.updated or scene.now) > patience
             health = (
                 Health.STALE if is_stale else Health.PATCHY if feed.unreadable else Health.WORKING
             )

@@ -92,6 +92,8 @@ class RoadNotice(Struct, frozen=True, kw_only=True, omit_defaults=True):
     recurrences: tuple[Recurrence, ...] = ()
     seen: bool = False
     """Someone on the road said so. If they name no corners, the whole street is avoided."""
+    posted: datetime | None = None
+    """Kept only until the dates in its words have been read."""
 
     @property
     def title(self) -> str:

@@ -58,6 +58,7 @@ def impact(
     from adapters.routing.town import town_at
     from adapters.sheets import grids
     from doorstep.commands import impact_output
+    from doorstep.notice_dates import dated_notices
     from doorstep.zones import find_zone, read_time
 
     here = find_zone(zone)
@@ -66,7 +67,7 @@ def impact(
     town = town_at(map, router)
     today = (read_time(day, here) if day else datetime.now(here)).date()
     routes = town.read_plan(sheet, here, today, cast("DateOrder | None", dates), tab)
-    closures = Closures(bulletin.notices, town.roads, routes)
+    closures = Closures(dated_notices(bulletin, here), town.roads, routes)
     if unordered:
         routes = [in_best_order(route, town.navigator, closures) for route in routes]
     checked = [(route, town.navigator.assess(route, closures)) for route in routes]

@@ -1,11 +1,12 @@
 """Reads plans, polls road feeds and checks routes. The map libraries load on first use."""
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -19,12 +20,16 @@ from core.messages import Phrase, Urgency, phrase
 from core.ports import Channel, Refused, Runner
 from doorstep.install import Install
 
+if TYPE_CHECKING:
+    from adapters.feeds.reading import Bulletin
+
 LARGEST_PLAN = 10_000_000
 MOST_READ_BY_MODEL = 10
 """New notices in one poll. Any others go to a person."""
 LONG_OVER = timedelta(days=1)
 FAULT = "Doorstep met a fault of its own."
 
+_ANY_ORDER = re.compile(r"unordered|(?:any|best) order|किसी भी क्रम", re.IGNORECASE)
 _ONE_AT_A_TIME = ThreadPoolExecutor(1, "maps")
 
 
@@ -53,7 +58,8 @@ class PlanRunner:
         def read(sheet: bytes) -> Effect:
             from doorstep.delivery_plans import read_day
 
-            return Start(read_day(sheet, here, now, sender=errand.sender))
+            unordered = bool(_ANY_ORDER.search(errand.file.caption))
+            return Start(read_day(sheet, here, now, sender=errand.sender, unordered=unordered))
 
         try:
             if (errand.file.size or 0) > LARGEST_PLAN:
@@ -88,7 +94,7 @@ class FeedRunner:
             bulletin, validators = await fetching.fetch_feed(errand.url, zone, errand.validators)
             if bulletin is None:
                 return _answer(errand, Polled(None))
-            nearby = await _on_the_map(self._nearby, errand, bulletin.notices)
+            nearby = await _on_the_map(self._nearby, errand, bulletin)
         except InputError as error:
             return _answer(errand, PollFailed(str(error)))
         known = {notice.id: notice for notice in errand.known}
@@ -96,16 +102,21 @@ class FeedRunner:
         for notice in vague[:MOST_READ_BY_MODEL]:
             known[notice.id] = await self._read_by_model(notice)
         notices = tuple(known.get(notice.id, notice) for notice, _ in nearby)
-        return _answer(errand, Polled(notices, validators, bulletin.updated, bulletin.unreadable))
+        may_rest = bulletin.format != "wzdx"
+        return _answer(
+            errand, Polled(notices, validators, bulletin.updated, bulletin.unreadable, may_rest)
+        )
 
     def give_up(self, errand: PollFeed) -> Sequence[Notice]:
         return _answer(errand, PollFailed(FAULT))
 
-    def _nearby(self, errand: PollFeed, notices: list[RoadNotice]) -> list[tuple[RoadNotice, bool]]:
+    def _nearby(self, errand: PollFeed, bulletin: "Bulletin") -> list[tuple[RoadNotice, bool]]:
         """Each notice that could matter here, and whether the rules failed to place it."""
         from adapters.maps.placing import Certainty, place
         from adapters.routing.town import town_at
+        from doorstep.notice_dates import dated_notices
 
+        notices = dated_notices(bulletin, ZoneInfo(errand.zone))
         roads = town_at(errand.policy.map, errand.policy.router).roads
         since = (self._install.clock() - LONG_OVER).timestamp()
         current = (n for n in notices if n.recurrences or n.in_force(since, float("inf")))

@@ -21,7 +21,11 @@ def use_map(name: str) -> Effect:
 def news(feed: object, here: Neighbourhood) -> list[Effect]:
     """As if a poll had just fetched this."""
     from adapters.feeds.reading import read_feed
+    from doorstep.notice_dates import dated_notices
 
     content = feed.encode() if isinstance(feed, str) else msgspec.json.encode(feed)
-    id, notices = keyed_id(here.id, "roads"), read_feed(content, here.zone).notices
+    id, notices = (
+        keyed_id(here.id, "roads"),
+        dated_notices(read_feed(content, here.zone), here.zone),
+    )
     return [Start(Feed(), id), Send(id, Polled(tuple(notices)))]

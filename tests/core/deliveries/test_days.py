@@ -1,8 +1,11 @@
+from functools import partial
+
 import msgspec
 import pytest
 
 from core.deliveries.day import Delivery
 from core.effects import Remove
+from core.turns import File
 from tests.millbrook import closure, plan, rss, wzdx
 
 SHORT_DETOUR = closure((1.2, 1), (1.8, 1))
@@ -232,6 +235,16 @@ def test_a_sheet_that_cannot_be_used_is_answered_with_the_cause(town):
     town.maria.sends_file("plan.csv", town.north.replace("Sam", "Zed").encode())
     town.maria.receives("nobody on the roster is called 'Zed'")
     assert not town.cases("delivery")
+
+
+def test_a_sheet_sent_with_the_words_any_order_is_put_in_order(town, monkeypatch):
+    monkeypatch.setattr("doorstep.rehearsal.stage.File", partial(File, caption="Any order is fine"))
+    stops = ("Food bank", (0, 1)), ("Okafor", (3.5, 2)), ("Lee", (3.5, 1), "09:05")
+    town.starts(plan(*stops, driver="Sam"))
+    town.at("18:00")
+    town.sam.receives("Can you drive").tap("yes")
+    town.sam.receives("9:03 am Lee", "9:10 am Okafor")
+    town.skip_messages()
 
 
 def test_a_coordinator_who_works_late_is_answered_at_once(town):

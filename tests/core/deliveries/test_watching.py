@@ -59,6 +59,24 @@ def test_a_feed_that_stops_being_updated_is_reported(town, server):
 
 
 @pytest.mark.parametrize(
+    "feed",
+    [
+        '{"events": [{"updated": "2027-02-01T09:00Z"}, {"updated": "2027-02-22T20:02Z"}]}',
+        "<open511><events><event><updated>2027-02-22T20:02Z</updated></event></events></open511>",
+        '[{"HeadlineDescription": "Fog", "LastUpdatedTime": "/Date(1803326520000-0800)/"}]',
+        '<rss version="2.0"><channel><lastBuildDate>Mon, 22 Feb 2027 20:02:00 GMT</lastBuildDate>'
+        "</channel></rss>",
+    ],
+)
+def test_a_feed_that_dates_only_its_changes_is_reported_after_a_quiet_week(town, server, feed):
+    server.pages[PATH] = feed
+    watch(town, server)
+    town.is_quiet()
+    town.at("15:10")
+    town.maria.receives("was last updated")
+
+
+@pytest.mark.parametrize(
     ("end", "stated", "calls", "is_placed"),
     [
         ("Fourth Avenue", True, 2, True),
