@@ -19,8 +19,9 @@ def _notice(alert: Any, zone: ZoneInfo) -> RoadNotice:
     ends = [alert.get(f"{end}RoadwayLocation") or {} for end in ("Start", "End")]
     # The status is the alert's, not the road's: a closed alert is over.
     is_over = alert.get("EventStatus") == "Closed"
+    is_closure = words(alert.get("EventCategory")).casefold() in ("closure", "road closure")
     stretch = Stretch(
-        Passage.OPEN if is_over else prose.passage_in(text),
+        Passage.OPEN if is_over else prose.passage_in(text, is_closure),
         words(ends[0].get("RoadName")),
         bearing=prose.bearing_of(words(ends[0].get("Direction"))),
     )

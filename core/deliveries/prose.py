@@ -55,7 +55,7 @@ _ROAD = _any(
 )
 
 
-def passage_in(text: str) -> Passage:
+def passage_in(text: str, filed_as_closure: bool = False) -> Passage:
     """A closed lane, shoulder or rest area leaves the road open."""
     found = set()
     for clause in _CLAUSE_END.split(text[:LONGEST_TEXT]):
@@ -70,7 +70,7 @@ def passage_in(text: str) -> Passage:
                 found.add(Passage.OPEN)
             else:
                 found.add(Passage.UNKNOWN if _RAMP.search(about) else Passage.CLOSED)
-    if not found and _WORRYING.search(text) and not _PART.search(text):
+    if not found and (filed_as_closure or _WORRYING.search(text)) and not _PART.search(text):
         return Passage.UNKNOWN
     return next((each for each in (Passage.CLOSED, Passage.UNKNOWN) if each in found), Passage.OPEN)
 

@@ -155,3 +155,11 @@ async def test_a_link_to_another_server_is_not_followed_and_a_circle_ends():
             with pytest.raises(InputError, match=r"another site|circle"):
                 await fetch_feed(f"{server.url}/", HERE, Validators())
     assert not other.answered
+
+
+def test_an_alert_filed_as_a_closure_is_not_passed_over_because_its_words_do_not_say_so():
+    alert = {"HeadlineDescription": "Water main break", "EventCategory": "Closure"}
+    (notice,) = notices([alert])
+    assert notice.stretches[0].passage == "unknown"
+    assert not notices([alert | {"EventCategory": "Maintenance"}])
+    assert not notices([alert | {"HeadlineDescription": "The right lane is closed"}])
