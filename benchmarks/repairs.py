@@ -24,7 +24,6 @@ from intents.faults.describing import fault_in
 from intents.reader import read
 
 PAIRS = Path(__file__).with_name("repair_pairs.txt")
-UNSEEN = PAIRS.with_name("repair_pairs_unseen.txt")
 ZONE = ZoneInfo("Asia/Kolkata")
 NOW = datetime(2027, 3, 1, 9, tzinfo=ZONE)
 KEYWORDS = {
@@ -100,7 +99,9 @@ def window_milliseconds(homes, days):
 
 
 def main():
-    for path in [Path(each) for each in sys.argv[1:]] or (PAIRS, UNSEEN):
+    for path in [Path(each) for each in sys.argv[1:]] or sorted(
+        PAIRS.parent.glob("repair_pairs*.txt")
+    ):
         print(path.name)
         compare(path)
     for homes, days in ((50, 14), (500, 14)):

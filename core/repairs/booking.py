@@ -30,10 +30,11 @@ def book(draft: Draft, plan: Plan) -> None:
     draft.record("booked", terms=plan.terms, approvers=plan.approvers)
     send_order(draft, plan, plan.approvers)
     news = describe(draft, plan, "repair.booked")
-    _invite(draft, plan, [plan.terms.quote.vendor], phrase("repair.for_calendar"), silent=True)
     _invite(draft, plan, draft.people_of(plan.terms.homes), news)
     others = (home.key for home in draft.repair.homes if home.key not in plan.terms.homes)
-    draft.tell(draft.people_of(others), news, silent=True)
+    draft.tell(
+        (id for id in draft.people_of(others) if id not in plan.approvers), news, silent=True
+    )
 
 
 def send_order(draft: Draft, plan: Plan, also_to: Iterable[str] = ()) -> None:
@@ -43,7 +44,7 @@ def send_order(draft: Draft, plan: Plan, also_to: Iterable[str] = ()) -> None:
         number=f"{draft.id[-6:].upper()}-{repair.sequence}",
         neighbourhood=here.name,
         issued=draft.now,
-        what=repair.name(),
+        what=phrase("repair.heading", what=repair.name()),
         reported=repair.words,
         vendor=here.name_of(terms.quote.vendor),
         when=terms.when,
@@ -60,10 +61,12 @@ def call_off(draft: Draft, why: Phrase, tell_committee: bool = True) -> None:
     """End the approved visit, if there is one. Its consents and approvals end with it."""
     plan = draft.repair.plan
     if plan and draft.repair.stage is Stage.BOOKED:
-        invited = [plan.terms.quote.vendor, *draft.people_of(plan.terms.homes)]
+        invited = draft.people_of(plan.terms.homes)
         news = uninvite(draft, plan, invited, why)
-        if tell_committee:
-            draft.tell((id for id in committee(draft.here) if id not in invited), news)
+        # A home that is not entered was told of the visit too, and would wait for it.
+        others = [plan.terms.quote.vendor, *draft.affected]
+        others += committee(draft.here) if tell_committee else []
+        draft.tell((id for id in others if id not in invited), news)
         draft.record("called_off", terms=plan.terms)
         draft.change(plan=None)
 
@@ -76,11 +79,11 @@ def uninvite(draft: Draft, plan: Plan, people: Iterable[str], why: Phrase) -> Ph
     return news
 
 
-def free_the_time(draft: Draft, plan: Plan, news: Phrase) -> None:
+def free_the_time(draft: Draft, plan: Plan) -> None:
     """The work was done early, so the visit leaves people's calendars."""
     draft.change(sequence=draft.repair.sequence + 1)
-    people = [plan.terms.quote.vendor, *draft.people_of(plan.terms.homes)]
-    _invite(draft, plan, people, news, cancelled=True, silent=True)
+    news = describe(draft, plan, "repair.done_early")
+    _invite(draft, plan, draft.people_of(plan.terms.homes), news, cancelled=True, silent=True)
 
 
 def describe(draft: Draft, plan: Plan, key: str) -> Phrase:

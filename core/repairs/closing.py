@@ -62,7 +62,8 @@ def still_broken(draft: Draft, person: str) -> None:
     draft.mark([home], enter=draft.must_enter_for(person))
     draft.record("reopened", home=home)
     news = phrase("repair.reopened", what=repair.name(), homes=repair.labels([home]))
-    draft.tell([person, *committee(draft.here), *(each.quote.vendor for each in last)], news)
+    vendor = (each.quote.vendor for each in last)
+    draft.tell([person, *draft.affected, *committee(draft.here), *vendor], news)
     planning.propose(draft)
 
 

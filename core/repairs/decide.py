@@ -114,6 +114,9 @@ def _on_news(draft: Draft, input: Input) -> None:
             quotes.take(draft, quote, by)
         case inputs.Delayed(until) if plan:
             visit.delayed(draft, plan, until)
+        case inputs.VendorBusy(spans):
+            draft.change(ruled_out=(*repair.ruled_out, *spans))
+            joining.carry_on(draft)
         case inputs.NoShow(person) if plan and repair.stage is Stage.BOOKED:
             visit.no_show(draft, plan, person)
         case inputs.WorkDone(by) if visit.vendor_at_work(repair):
@@ -162,7 +165,8 @@ def _settle(draft: Draft, before: Repair, remind: bool) -> Outcome:
         if asked not in draft.repair.asked:
             draft.effects.append(ask)
         elif remind and asked.awaited and _is_reminded(draft.repair, asked.topic):
-            draft.effects.append(replace(ask, text=phrase("repair.reminder", question=ask.text)))
+            again = replace(ask, text=phrase("repair.reminder", question=ask.text))
+            draft.effects.append(ask if draft.repair.stage is Stage.BOOKED else again)
     repair, plan = draft.repair, draft.repair.plan
     if plan and repair.wake_at and repair.stage in PLANNING:
         draft.change(wake_at=min(repair.wake_at, plan.terms.when.start))

@@ -37,7 +37,7 @@ class Draft:
     def wait(self, stage: Stage, obstacle: Obstacle | None = None) -> None:
         """Begin a new wait, with fresh questions and a fresh timer."""
         self.change(stage=stage, obstacle=obstacle, round=self.repair.round + 1, reminders=0)
-        self.change(wake_at=self.now + (ASK_COMMITTEE_AGAIN if obstacle else self.patience))
+        self.change(wake_at=self.now + ASK_COMMITTEE_AGAIN if obstacle else self.next_reminder)
 
     def keep_waiting(self, stage: Stage, obstacle: Obstacle | None = None) -> None:
         """The same, unless this is the wait already under way."""
@@ -46,11 +46,12 @@ class Draft:
             self.wait(stage, obstacle)
 
     @property
-    def patience(self) -> timedelta:
+    def next_reminder(self) -> datetime:
+        """Nobody hears a question in quiet hours, so their time to answer runs from the end."""
         confirming = self.repair.stage is Stage.CONFIRMING
-        return timedelta(
-            hours=self.policy.confirm_hours if confirming else self.policy.remind_hours
-        )
+        hours = self.policy.confirm_hours if confirming else self.policy.remind_hours
+        awake = self.here.quiet_hours_of(None).release(self.now, self.here.zone)
+        return awake + timedelta(hours=hours)
 
     def tell(self, people: Iterable[str], text: Phrase, **how: Any) -> None:
         known = (id for id in dict.fromkeys(people) if id in self.here.people)

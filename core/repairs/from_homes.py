@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from core.effects import Effect, Tell
+from msgspec.structs import replace
+
+from core.effects import Effect, Hear, Tell
 from core.jobs import Files, Heard
 from core.messages import Phrase, phrase
-from core.readings import Kind, Task
-from core.repairs import inputs, intake
+from core.readings import Kind, Reading, Task
+from core.repairs import inputs
 from core.repairs.choosing import explain, repairs_where, send_to_one
 from core.repairs.hearing import RepairReader
 from core.repairs.repair import PLANNING, Repair, Stage
 from core.repairs.reports import home_of
+from core.turns import Words
 
 LONGEST_UPDATE = 10
 NONE_OPEN = Phrase("repair.none_open")
@@ -21,8 +24,8 @@ def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | 
     command = "working" if heard.reading.kind is Kind.DONE else heard.reading.command
     if command in ("update", "repairs"):
         return _update(heard, files)
-    if command == "same":
-        return intake.same_here(heard, files, read)
+    if command is None and heard.reading.kind in (Kind.NONE, Kind.REPLY):
+        return _hours(heard, files)
     if command not in ("working", "broken", "withdraw", "unreport", "no_show"):
         return None
     own = repairs_where(lambda repair: repair.home(home), files)
@@ -45,6 +48,18 @@ def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | 
         case "unreport" if under_way:
             return send_to_one(inputs.ReportWithdrawn(person), under_way, heard, files)
     return None if heard.reading.kind is Kind.DONE else explain(heard, NONE_OPEN)
+
+
+def _hours(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    """A bare "Tue 2-4 pm" stands for /free, if their hours are what they were last asked."""
+    turn, person = heard.turn, heard.person.id
+    if heard.group or heard.reading.when is None or not isinstance(turn.body, Words):
+        return None
+    asked = [q for file in files.tagged(person) for q in file.questions if q.person == person]
+    if not asked or max(asked, key=lambda q: q.asked_at).topic != f"hours:{person}":
+        return None
+    words = replace(turn.body, readings=(Reading(command="free", title=turn.body.text),))
+    return [Hear(replace(turn, body=words, speaker=person))]
 
 
 def _said_to_work(

@@ -29,15 +29,17 @@ def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | 
         return _delay(heard, files) or explain(heard, Phrase("repair.no_visit"))
     if reading.kind is Kind.DONE or (is_vendor and reading.command == "working"):
         return _done(heard, files)
-    return _own_words(heard, files, read) if is_vendor and heard.group is None else None
+    return _own_words(heard, files, read) if is_vendor else None
 
 
 def _own_words(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
-    """A vendor writes to Doorstep about little but the job, so no set phrase is needed."""
+    """In private a vendor writes about little but the job, so no set phrase is needed."""
     reading, vendor, text = heard.reading, heard.person.id, text_of(heard)
     if is_slash(heard) or reading.hazard or reading.kind in (Kind.REMINDER, Kind.ALARM):
         return None
-    if read.is_a_price(text) or read.is_under_contract(text):
+    if heard.group and not read.says_i_am_late(text):
+        return None
+    if not heard.group and (read.is_a_price(text) or read.is_under_contract(text)):
         can_quote = repairs_where(lambda repair: _takes_quote(repair, vendor), files)
         return _quote(text, heard, files, read) if can_quote else None
     booked = repairs_where(lambda r: r.stage is Stage.BOOKED and vendor_at_work(r) == vendor, files)
@@ -132,7 +134,13 @@ def _done(heard: Heard, files: Files) -> Sequence[Effect] | None:
         or (id == about and person in repair.doers)
         or (_speaks_for(heard, vendor_at_work(repair)) and repair.fault.category == category)
     }
-    return send_to_one(WorkDone(person), meant, heard, files) if meant else None
+    if meant:
+        return send_to_one(WorkDone(person), meant, heard, files)
+    if heard.group or Role.VENDOR not in heard.person.roles or _has_other_work(person, files):
+        return None
+    unapproved = repairs_where(lambda r: r.stage in PLANNING and _takes_quote(r, person), files)
+    lines = [each.status(files.neighbourhood, "") for each in unapproved.values()]
+    return [Tell(person, phrase("repair.not_approved", cases=lines))] if lines else None
 
 
 def _has_other_work(person: str, files: Files) -> bool:

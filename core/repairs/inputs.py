@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from core.cases import Input
-from core.repairs.repair import Quote, Repair
+from core.repairs.repair import Quote, Repair, Span
 from core.repairs.reports import Report
 
 
@@ -18,6 +18,12 @@ class Quoted(Input, frozen=True):
 
 class Delayed(Input, frozen=True):
     until: datetime | None = None
+
+
+class VendorBusy(Input, frozen=True):
+    """With another repair."""
+
+    spans: tuple[Span, ...]
 
 
 class NoShow(Input, frozen=True):

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from core.effects import Effect, React, Record, Send, Start, Tell
 from core.ids import keyed_id
-from core.jobs import Files, Heard, cases_tagged
+from core.jobs import Files, Heard, cases_tagged, circumstances_of
 from core.messages import Urgency, phrase
 from core.people import Role
+from core.readings import Kind
 from core.repairs.doubts import Candidate, Doubt, for_a_model
 from core.repairs.hearing import RepairReader
 from core.repairs.inputs import Reported
@@ -21,8 +22,6 @@ from core.repairs.reports import Fault, Report, home_of
 from core.turns import File, Line, Words
 
 MOST_CANDIDATES = 3
-JUST_SAID = timedelta(hours=3)
-SAID_LATELY = timedelta(days=2)
 ALERT_AGAIN = timedelta(minutes=15)
 
 
@@ -32,61 +31,34 @@ def text_of(heard: Heard) -> str:
 
 
 def report(heard: Heard, files: Files, read: RepairReader, has_model: bool) -> Sequence[Effect]:
+    circumstances = circumstances_of(heard.turn, files.neighbourhood, heard.person)
+    each = (replace(heard, reading=part) for part in read.apart(heard.reading, circumstances))
+    effects = [effect for part in each for effect in _take(part, files, read, has_model)]
+    return [*react(heard), *effects] if effects else []
+
+
+def _take(heard: Heard, files: Files, read: RepairReader, has_model: bool) -> Sequence[Effect]:
     here, reading, text = files.neighbourhood, heard.reading, text_of(heard)
     repairs = cases_tagged(files, LIVE, Repair)
     blocks = {block for each in here.people.values() if (block := block_of(each.home or ""))}
-    new = _report(heard, read.fault(text, reading, heard.person.home, blocks))
+    new = report_of(heard, read.fault(text, reading, heard.person.home, blocks))
     if not new.hazard and _is_an_edit(heard, new, repairs):
         return []
     links = _links(new, repairs)
     same = [id for id, each in links.items() if each is Link.SAME]
-    effects = [*_alerts(new, [repairs[id] for id in same], files), *_react(heard)]
+    effects = _alerts(new, [repairs[id] for id in same], files)
     if len(same) == 1:
         return [*effects, Send(same[0], Reported(new))]
     if not links:
         return [*effects, open_repair(new, files.now)]
     # Two repairs that both fit were kept apart by a person, so no model may choose between them.
     with_model = has_model and not same and heard.turn.line is Line.CLOSED
-    doubt = Doubt(report=new, candidates=_candidates(links, repairs), with_model=with_model)
+    doubt = Doubt(report=new, candidates=candidates(links, repairs), with_model=with_model)
     if not with_model:
         return [*effects, Start(doubt)]
     id = keyed_id(here.id, heard.turn.key, new.fault.category)
     allowed = {each.case_id: repairs[each.case_id] for each in doubt.candidates}
     return [*effects, Start(doubt, id), for_a_model(new, allowed, here.id, id)]
-
-
-def same_here(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
-    """Joins the fault that it replies to, or the one just reported."""
-    words, group, home = heard.turn.body, heard.group and heard.group.id, home_of(heard.person)
-    quote = words.quote if isinstance(words, Words) else None
-    said: dict[str, datetime] = {}
-    repairs = cases_tagged(files, LIVE, Repair)
-    for id, repair in repairs.items():
-        if not repair.is_open or home in repair.split_off:
-            continue
-        for each in repair.reports:
-            is_heard = group is None or each.group == group
-            if quote and quote.author and group:
-                is_heard = is_heard and each.ref == quote.ref
-            if is_heard and (not repair.is_private or (each.group and each.fault.may_be_shared)):
-                said[id] = each.at
-    block = next(iter(read.place(heard.reading.title, heard.person.home).blocks), None)
-    lately = [id for id in said if quote or files.now - said[id] < SAID_LATELY]
-    lately.sort(key=said.__getitem__, reverse=True)
-    if not lately:
-        return None if group else [Tell(heard.person.id, phrase("repair.same_as_what"))]
-    near = [id for id in lately if _reaches(repairs[id].fault, block)]
-    fault = repairs[(near or lately)[0]].fault
-    if not near:
-        own = replace(fault.place, blocks=(block,) if block else (), said="")
-        fault = replace(fault, place=own)
-    new = _report(heard, fault)
-    fresh = [id for id in near if quote or files.now - said[id] < JUST_SAID]
-    if len(fresh) == 1:
-        return [*_react(heard), Send(fresh[0], Reported(new))]
-    return [
-        Start(Doubt(report=new, candidates=_candidates(near or lately, repairs), only_agrees=True))
-    ]
 
 
 def doubt_settled(event: Record, files: Files) -> Sequence[Effect]:
@@ -107,15 +79,16 @@ def open_repair(first: Report, now: datetime) -> Start:
     return Start(Repair(fault=first.fault, opened_at=now, reports=(first,)))
 
 
-def _report(heard: Heard, fault: Fault) -> Report:
-    turn = heard.turn
+def report_of(heard: Heard, fault: Fault) -> Report:
+    turn, text, reading = heard.turn, text_of(heard), heard.reading
     return Report(
         person=heard.person.id,
         home=home_of(heard.person),
         at=turn.at,
-        text=text_of(heard),
+        text=text,
+        part=reading.title if reading.kind is Kind.REPORT and reading.title != text else "",
         fault=fault,
-        hazard=heard.reading.hazard,
+        hazard=reading.hazard,
         group=heard.group.id if heard.group else None,
         forwarded=isinstance(turn.body, Words) and turn.body.forwarded,
         ref=turn.ref,
@@ -139,11 +112,7 @@ def _links(new: Report, repairs: Mapping[str, Repair]) -> dict[str, Link]:
     return {id: links[id] for id in own or under_way or links}
 
 
-def _reaches(fault: Fault, block: str | None) -> bool:
-    return not block or not fault.place.blocks or block in fault.place.blocks
-
-
-def _candidates(ids: Iterable[str], repairs: Mapping[str, Repair]) -> tuple[Candidate, ...]:
+def candidates(ids: Iterable[str], repairs: Mapping[str, Repair]) -> tuple[Candidate, ...]:
     return tuple(Candidate(id, repairs[id].fault.name()) for id in ids)[:MOST_CANDIDATES]
 
 
@@ -179,5 +148,5 @@ def _alerts(new: Report, same: Sequence[Repair], files: Files) -> list[Effect]:
     ]
 
 
-def _react(heard: Heard) -> list[Effect]:
+def react(heard: Heard) -> list[Effect]:
     return [React(heard.group.id, heard.turn.ref)] if heard.group else []

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.effects import Start
 from core.messages import phrase
-from core.repairs import booking, closing, planning
+from core.repairs import booking, card, closing, planning
 from core.repairs.draft import Draft
 from core.repairs.repair import PLANNING, Home, Repair, Stage
 from core.repairs.reports import Report, Scope
@@ -30,6 +30,8 @@ def reported(draft: Draft, report: Report) -> None:
         closing.still_broken(draft, person)
         return
     carry_on(draft)
+    if report.group in card.groups_for(draft.repair, draft.here):
+        return  # the card there says it all
     if repair.homes:
         draft.tell([person], phrase("repair.joined", status=draft.repair.status(draft.here, "")))
     else:

@@ -32,7 +32,8 @@ def _by_kind(a: Fault, b: Fault) -> Link:
     if a.signs and b.signs and not shares_a_sign:
         return Link.APART
     if a.category != b.category:
-        return Link.UNSURE if {a.category, b.category} in _KINDRED else Link.APART
+        same_thing = shares_a_sign and not set(a.things).isdisjoint(b.things)
+        return Link.UNSURE if same_thing or {a.category, b.category} in _KINDRED else Link.APART
     if a.category in _MIXED:
         if not set(a.things).isdisjoint(b.things):
             return Link.SAME
@@ -90,7 +91,7 @@ def _by_block(here: Place, there: Place, category: str) -> Link:
         return Link.SAME if is_one_place else Link.UNSURE
     if not set(here.blocks).isdisjoint(there.blocks):
         return Link.UNSURE
-    # Anyone may pass a pothole, so their own block says little about where it is.
+    # Anyone may pass a pothole, or share a basement, so their own block says little.
     is_guessed = not (here.said and there.said)
-    anywhere = category not in _WHOLE_BLOCK and not here.spot
+    anywhere = category not in _WHOLE_BLOCK and here.spot in (None, "basement")
     return Link.UNSURE if is_guessed and anywhere else Link.APART

@@ -27,8 +27,7 @@ def on_silence(draft: Draft) -> bool:
             planning.propose(draft)
         return True
     if repair.reminders < REMINDERS:
-        awake = draft.here.quiet_hours_of(None).release(draft.now, draft.here.zone)
-        draft.change(reminders=repair.reminders + 1, wake_at=awake + draft.patience)
+        draft.change(reminders=repair.reminders + 1, wake_at=draft.next_reminder)
         # After a date has come to nothing, one question for each new date is enough.
         return not (repair.stage is Stage.CONSENT and repair.tries)
     draft.change(obstacle=Obstacle.SILENCE, wake_at=draft.now + ASK_COMMITTEE_AGAIN)

@@ -69,11 +69,16 @@ def recorders_for(vendor: Person, here: Neighbourhood) -> list[str]:
     return [person.id for person in in_charge(here, besides=vendor.id)]
 
 
+def is_resident(person: Person) -> bool:
+    """A son abroad may have his mother's flat on the roster."""
+    return not _OUTSIDERS.issuperset(person.roles)
+
+
 def residents(here: Neighbourhood) -> dict[str, list[Person]]:
-    """Who answers for each home. A son abroad may have his mother's flat on the roster."""
+    """Who answers for each home."""
     homes: dict[str, list[Person]] = {}
     for person in here.people.values():
-        if not person.home or not _OUTSIDERS.issuperset(person.roles):
+        if not person.home or is_resident(person):
             homes.setdefault(home_of(person), []).append(person)
     return homes
 

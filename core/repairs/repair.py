@@ -177,7 +177,7 @@ class Repair(Case, frozen=True, kw_only=True):
     @property
     def title(self) -> str:
         """What was said in private is not shown to the other homes."""
-        shown = (each.text for each in self.reports if each.group or self.is_private)
+        shown = (r.part or r.text for r in self.reports if r.group or self.is_private)
         place = self.fault.place
         made_up = f"{self.fault.category} {place.spot_said} {place.said}"
         return " ".join(next(shown, made_up).split())[:120]

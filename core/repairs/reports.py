@@ -47,12 +47,11 @@ class Fault(Struct, frozen=True, kw_only=True, omit_defaults=True):
         known = self.category in _NAMED
         fault = Phrase(f"repair.fault.{self.category}" if known else "repair.fault.other")
         place = self.place
-        where: list[str | Phrase] = [each for each in (place.spot_said, place.said) if each]
-        if place.blocks and not place.said:
-            where.append(phrase("repair.block", block=place.blocks[0].title()))
-        if len(where) == 2:
-            where = [phrase("repair.spot_in", spot=where[0], block=where[1])]
-        return phrase("repair.fault_at", fault=fault, place=where[0]) if where else fault
+        if place.blocks or place.said:
+            block = place.said or phrase("repair.block", block=place.blocks[0].title())
+            fault = phrase("repair.fault_at", fault=fault, place=block)
+        spot = place.spot_said
+        return phrase("repair.spot_in", fault=fault, spot=spot) if spot else fault
 
 
 class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -60,6 +59,8 @@ class Report(Struct, frozen=True, kw_only=True, omit_defaults=True):
     home: str
     at: datetime
     text: str
+    part: str = ""
+    """The words about this fault, if the text says other things too."""
     fault: Fault
     hazard: bool = False
     group: str | None = None

@@ -27,7 +27,7 @@ def done(draft: Draft, by: str) -> None:
     if plan and repair.stage is Stage.BOOKED:
         quote, earlier = plan.terms.quote, repair.visits
         if draft.now < plan.terms.when.start:
-            booking.free_the_time(draft, plan, phrase("repair.done_early", what=repair.name()))
+            booking.free_the_time(draft, plan)
     else:
         quote, earlier = repair.visits[-1].quote, repair.visits[:-1]
     spent = max(quote.amount - repair.spent_on(quote.vendor), Decimal(0))

@@ -1,20 +1,35 @@
 """From a report's words to the fault that they describe."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from core.readings import Reading
+from msgspec.structs import replace
+
+from core.readings import Circumstances, Kind, Reading
 from core.repairs.places import Place
 from core.repairs.reports import LONGEST_READ, OUTAGE, SUPPLIES, Fault, Scope
 from intents.faults.places import flat_named, place_in
 from intents.faults.vocabulary import find, kept, languages, named_in, pattern
+from intents.reader import read
 
 _INDOORS = (*SUPPLIES, "plumbing", "building")
+_UNRELATED = (*SUPPLIES, "lift", "streetlight", "garbage")
+"""A burst pipe and a flooded road are one fault, but no two of these are."""
 _STOP = re.compile(r"[,.;!?।\n]")
 
 
-def fault_in(text: str, reading: Reading, home: str | None, blocks: Collection[str]) -> Fault:
-    text = " ".join(_part_about(reading.title, text)[:LONGEST_READ].split())
+def faults_apart(report: Reading, circumstances: Circumstances) -> Sequence[Reading]:
+    """ "No water and the lift is not working" is two reports."""
+    pieces = _pieces(report.title[:LONGEST_READ])
+    if len(pieces) < 2 or report.hazard:
+        return [report]
+    readings = (each for piece in pieces for each in read(piece, circumstances))
+    faults = {each.category: each for each in readings if each.kind is Kind.REPORT}
+    return [*faults.values()] if len(faults) > 1 and {*faults} <= {*_UNRELATED} else [report]
+
+
+def fault_in(whole: str, reading: Reading, home: str | None, blocks: Collection[str]) -> Fault:
+    text = " ".join(_part_about(reading.title, whole)[:LONGEST_READ].split())
     category = reading.category or "other"
     # A leak "near the fridge" is not out in the street.
     place = place_in(text, home, blocks, any_landmark=category not in _INDOORS)
@@ -22,6 +37,9 @@ def fault_in(text: str, reading: Reading, home: str | None, blocks: Collection[s
     is_own = find("only_here", text) or find("own_equipment", text)
     may_be_shared = category in SUPPLIES and signs == (OUTAGE,) and not is_own
     scope = _scope(text, category, place, signs, may_be_shared)
+    if scope is not Scope.FLAT and not (place.said or place.outdoors):
+        named = place_in(whole[:LONGEST_READ], home, blocks)  # once, for both of two faults
+        place = replace(place, blocks=named.blocks, said=named.said) if named.said else place
     spot_words = f"{place.spot} {place.spot_said}".casefold()
     things = tuple(each for each in reading.task.objects if each not in spot_words)
     mains = {word for each in languages() for word in each.mains.split()}

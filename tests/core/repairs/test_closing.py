@@ -21,8 +21,32 @@ def test_a_delay_needs_fresh_consent_and_approval(tower, words, day):
 
 def test_a_vendor_who_will_not_be_late_keeps_the_visit(tower):
     tower.booked()
-    tower.suresh.says("Don't worry, it won't be late").receives("when the work is done")
+    tower.suresh.says("Don't worry, it won't be late").receives("when the work")
     tower.asha.says("/delay").receives("no visit of yours")
+
+
+@pytest.mark.parametrize(
+    "words", ["running late", "Sorry, I'm running 2 hours late", "thodi der ho jayegi"]
+)
+def test_a_vendor_can_say_in_the_group_that_they_are_late(tower, words):
+    tower.booked()
+    tower.kiran.says_in_group("No water in Tower A")
+    tower.suresh.says_in_group("The school bus is late")
+    tower.asha.says_in_group(words)
+    tower.is_quiet()
+    tower.suresh.says_in_group(words)
+    for told in (tower.meena, tower.asha, tower.kiran):  # Kiran's home is not entered
+        told.receives("is off", "delayed")
+    tower.skip_messages()
+
+
+def test_same_here_after_good_news_reopens_nothing(tower):
+    tower.said_done()
+    tower.asha.says_in_group("water is back")
+    tower.skip_messages()
+    tower.ravi.says_in_group("same here").receives("Is it fixed").tap("yes")
+    assert tower.repair["state"] == "done"
+    tower.skip_messages()
 
 
 def test_a_home_can_say_that_nobody_came_once_the_time_is_up(tower):
@@ -52,7 +76,8 @@ def test_a_vendor_who_only_forgot_to_say_done_can_still_say_it(tower):
 
 def test_a_home_that_reports_after_approval_voids_nothing_and_must_confirm(tower):
     tower.booked()
-    tower.kiran.says_in_group("No water in Tower A").receives("added your home", "approved")
+    tower.kiran.says_in_group("No water in Tower A")
+    assert "3 homes" in tower.card
     tower.is_quiet()
     tower.suresh.says("/done")
     for name in ("Asha", "Ravi"):
@@ -85,6 +110,7 @@ def test_still_broken_reopens_it_and_earlier_confirmations_lapse(tower, words):
     question = tower.latest("Ravi", "Is it fixed")
     tower.ravi.says(words) if words else question.tap("no")
     tower.meena.receives("still broken at A-502")
+    assert [each for each in tower.unread if each.to == tower.asha.id and "A-502, so" in each.text]
     approval = tower.everyone_consents()
     assert "₹1,800 in all" in approval.text
     approval.tap("yes")
@@ -106,7 +132,7 @@ def test_it_reopens_even_if_the_vendor_has_gone(tower):
     tower.closed()
     tower.do(tower.stage.apply([Remove(tower.suresh.id)]))
     tower.asha.says("still broken")
-    tower.latest("Meena", "No vendor")
+    tower.latest("Meena", "no other vendor")
     tower.skip_messages()
 
 
@@ -135,7 +161,7 @@ def test_other_good_news_confirms_nothing(tower, words):
 def test_a_fault_that_mends_itself_closes_and_the_visit_is_cancelled(tower):
     tower.booked()
     for home in (tower.asha, tower.ravi):
-        home.says_in_group("water is back").receives("is it fixed for you").tap("yes")
+        home.says_in_group("water is back").receives("fixed for you").tap("yes")
     tower.suresh.receives("is off", "Every home says")
     assert tower.repair["state"] == "done"
     tower.skip_messages()

@@ -32,7 +32,7 @@ def test_what_is_not_one_fixed_amount_is_no_quote(text):
 @pytest.mark.parametrize("words", ["1800", "Rs 1,800 for the pump", "It will cost 1800"])
 def test_a_vendor_quotes_in_plain_words(tower, words):
     tower.reported()
-    tower.suresh.says(words).receives("Quote noted", "₹1,800")
+    tower.suresh.says(words).receives("is noted", "₹1,800")
     tower.skip_messages()
 
 
@@ -48,14 +48,14 @@ def test_a_resident_cannot_quote_and_a_vendor_cannot_finish_unapproved_work(towe
     tower.quoted()
     tower.skip_messages()
     tower.asha.says("/quote 5").receives("Only a vendor")
-    tower.suresh.says("/done").receives("nothing open")
+    tower.suresh.says("/done").receives("nothing")
 
 
 def test_a_second_quote_is_set_beside_the_first(tower_of):
     tower = tower_of(*PEOPLE, GOPAL)
     tower.quoted()
     first = tower.everyone_consents()
-    tower.gopal.says("/quote 1500").receives("Quote noted")
+    tower.gopal.says("/quote 1500").receives("is noted")
     tower.meena.receives("Suresh: ₹1,800", "Gopal: ₹1,500").tap("Gopal")
     first.tap("yes").receives("out of date")
     assert "Gopal" in tower.everyone_consents().text
@@ -65,7 +65,7 @@ def test_a_quote_that_is_turned_down_spends_nothing(tower):
     tower.quoted()
     tower.everyone_consents().tap("no")
     tower.suresh.receives("has not accepted")
-    tower.latest("Meena", "No vendor on the roster is left")
+    tower.latest("Meena", "no other vendor")
     tower.suresh.says("/quote 1500")
     assert "₹1,500" in tower.everyone_consents().text
 
@@ -123,13 +123,38 @@ def test_new_hours_that_still_fit_void_nothing(tower):
     tower.skip_messages()
 
 
-def test_a_home_whose_hours_are_not_known_is_asked(tower_of):
+@pytest.mark.parametrize(
+    "words", ["I'm free Thursday 9-11 am", "Thu 9 to 11 am", "गुरुवार सुबह 9 से 11 बजे"]
+)
+def test_a_home_whose_hours_are_not_known_is_asked(tower_of, words):
     tower = tower_of(ASHA, {"name": "Ravi", "home": "A-502"}, MEENA, SURESH)
     tower.quoted()
-    tower.ravi.receives("When is someone in?")
+    tower.ravi.receives("When are you in?")
     tower.is_quiet()
-    tower.ravi.says("I'm free Thursday 9-11 am")
+    tower.ravi.says(words)
     assert "Thu 4 Mar at 10:00" in tower.everyone_consents().text
+
+
+def test_a_question_held_for_the_morning_does_not_come_as_a_reminder(tower_of):
+    tower = tower_of(*PEOPLE, now="2027-03-01T23:00")
+    tower.reported()
+    tower.at("07:30")
+    assert tower.suresh.receives("fixed price").text.startswith("Can you fix")
+
+
+def test_a_vendor_who_has_finished_with_no_approval_is_told_why_it_does_not_count(tower):
+    tower.quoted()
+    tower.suresh.says("Fixed the pump").receives("No visit has been approved", "waiting for")
+    assert tower.repair["proof"] is None
+    tower.skip_messages()
+
+
+def test_a_vendor_is_not_offered_to_two_repairs_at_one_time(tower):
+    tower.booked()
+    tower.kiran.says("My kitchen tap is leaking")
+    tower.skip_messages()
+    tower.suresh.says("/quote 500").receives("noted")
+    tower.kiran.receives("Tue 2 Mar", "at 11:00 am")
 
 
 def test_any_resident_answers_for_the_home(tower_of):
@@ -203,5 +228,5 @@ def test_a_vendor_who_leaves_takes_the_visit_with_them(tower):
     tower.booked()
     tower.do(tower.stage.apply([Remove(tower.suresh.id)]))
     tower.asha.receives("is off", "no longer on the roster")
-    tower.latest("Meena", "No vendor")
+    tower.latest("Meena", "no other vendor")
     tower.skip_messages()

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.repairs import by_rules, score
+from benchmarks.repairs import PAIRS, by_rules, score
 from core.effects import Save
 from core.repairs.linking import Link
 from core.repairs.places import block_of, home_key
@@ -30,6 +30,11 @@ def test_every_way_of_writing_a_home_is_one_home(home):
     assert (home_key(home), block_of(home)) == ("a-304", "a")
 
 
+def test_no_hard_pair_is_wrongly_merged_or_parted():
+    count = score(by_rules, PAIRS.with_name("repair_pairs_hard.txt"))
+    assert count[False, Link.SAME] == count[True, Link.APART] == 0
+
+
 def test_few_labelled_pairs_are_wrongly_merged_and_few_wrongly_parted():
     count = score(by_rules)
     assert count.total() >= 100
@@ -38,12 +43,54 @@ def test_few_labelled_pairs_are_wrongly_merged_and_few_wrongly_parted():
 
 
 @pytest.mark.parametrize(
-    "words", ["same here", "Same problem here", "yahan bhi", "हमारे यहाँ भी", "No water in A-502"]
+    "words",
+    [
+        *("same here", "Same problem here", "Same here, A-502", "same problem in A-502"),
+        *("me too", "+1", "A-502 also", "No water in A-502"),
+        *("hamare yahan bhi", "हमारे यहाँ भी", "A-502 mein bhi"),
+    ],
 )
-def test_a_neighbour_joins_in_a_few_words(tower, words):
+def test_a_neighbour_joins_in_a_few_words_and_only_the_card_changes(tower, words):
     tower.asha.says_in_group("No water in Tower A")
+    tower.skip_messages()
     tower.ravi.says_in_group(words)
+    tower.is_quiet()
     assert people_in_each(tower) == [["Asha", "Ravi"]]
+
+
+def test_same_here_can_answer_the_card_of_a_report_made_in_private(tower):
+    tower.asha.says("No water in Tower A").receives("noted")
+    tower.ravi.says_in_group("same here")
+    assert people_in_each(tower) == [["Asha", "Ravi"]]
+
+
+def test_me_too_is_asked_about_after_a_while_and_later_is_small_talk(tower):
+    tower.asha.says_in_group("No water in Tower A")
+    tower.skip_messages()
+    for name, words in (("Meena", "me too"), ("Suresh", "+1"), ("Asha", "+1"), ("Ravi", "1")):
+        tower[name].says_in_group(words)
+    tower.at("15:30")
+    tower.ravi.says_in_group("me too").receives("same fault")
+    tower.at("17:00")
+    tower.kiran.says_in_group("+1")
+    tower.is_quiet()
+    assert people_in_each(tower) == [["Asha"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "faults"),
+    [
+        ("No water and the lift is not working in Tower B", ["water", "lift"]),
+        ("Tower B mein paani nahi hai aur lift band hai", ["water", "lift"]),
+        ("No water in Tower B and the pump is not working", ["water"]),
+    ],
+)
+def test_two_faults_in_one_sentence_are_two_repairs(tower, words, faults):
+    tower.asha.says_in_group(words)
+    for fault in faults:
+        tower.group.receives(f"{fault} problem in Tower B")
+    assert len({case["title"] for case in tower.cases()}) == len(people_in_each(tower))
+    assert len(tower.cases()) == len(faults)
 
 
 def test_same_here_is_small_talk_when_nothing_was_reported(tower):
@@ -55,7 +102,7 @@ def test_same_here_is_small_talk_when_nothing_was_reported(tower):
 def test_same_here_from_another_block_is_asked_about(tower):
     tower.reported()
     tower.meena.says_in_group("same here").receives("same fault", "Tower A").tap("no")
-    tower.meena.receives("Water problem (block B)")
+    tower.group.receives("water problem in block B")
     assert people_in_each(tower) == [["Asha", "Ravi"], ["Meena"]]
 
 

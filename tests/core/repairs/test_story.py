@@ -7,10 +7,10 @@ def event_in(received):
 
 
 def test_no_water_in_tower_a(tower):
-    tower.asha.says_in_group("No water in Tower A again").receives("noted", "vendor's quote")
-    tower.group.receives("Water problem (Tower A)", "vendor's quote")
+    tower.asha.says_in_group("No water in Tower A again")
+    tower.group.receives("The water problem in Tower A", "vendor's quote")
     tower.suresh.receives("No water in Tower A again", "fixed price")
-    tower.ravi.says_in_group("A wing has no water").receives("added your home")
+    tower.ravi.says_in_group("A wing has no water")
     assert (tower.repair["state"], tower.repair["people"]) == ("open", ["Asha", "Ravi"])
 
     tower.suresh.says("/quote 1800").receives("₹1,800")
@@ -28,15 +28,14 @@ def test_no_water_in_tower_a(tower):
     old_consent.tap("yes").receives("take this back")
     tower.meena.receives("Approve", "2:00 pm").tap("yes").receives("Work order")
     assert tower.suresh.receives("Work order").shown.document.media_type == "application/pdf"
-    tower.suresh.receives("calendar")
-    tower.suresh.receives("when the work is done")
+    tower.suresh.receives("when the work")
     first = event_in(tower.asha.receives("approved"))
     tower.ravi.receives("approved")
     assert tower.stage.person("Asha").free == "Mon-Fri 10:00-12:00"
     assert tower.repair["waiting_for"] == ["Suresh"]
 
     tower.at("2027-03-02T15:00")
-    tower.suresh.receives("Is the work done?")
+    tower.suresh.receives("Is the work done")
     tower.at("16:00")
     for told in (tower.meena, tower.ravi, tower.suresh):
         told.receives("is off", "Suresh is late")
@@ -72,8 +71,8 @@ def test_a_lift_takes_the_short_path_with_a_vendor_who_only_takes_calls(tower_of
         {"name": "Gopal", "roles": "vendor", "trades": "lift", "channel": "call"},
         {"name": "Suresh", "roles": "vendor", "trades": "plumbing"},
     )
-    tower.asha.says_in_group("The lift is not working").receives("Lift problem (block A)")
-    tower.group.receives("Lift problem")
+    tower.asha.says_in_group("The lift is not working")
+    tower.group.receives("lift problem in block A")
     tower.gopal.receives("fixed price")
     tower.farah.receives("Gopal only takes calls")
     tower.farah.says("/quote under contract").receives("under contract")
@@ -97,7 +96,7 @@ def test_the_committee_gets_a_digest_on_monday_and_none_in_an_empty_week(tower):
     tower.at("2027-03-08T09:00")
     tower.meena.receives(
         "Closed: 1. Spent: ₹1,800",
-        "Water problem (Tower A): 2 times",
+        "water problem in Tower A: 2 times",
         "Suresh: 1 done, 0 late or missed, 1 not fixed",
     )
     tower.at("2027-04-30T09:00")

@@ -59,8 +59,7 @@ class Tower(Street):
 
     def said_done(self):
         self.booked()
-        self.suresh.says("/done").receives("done early")
-        self.suresh.receives("I'll ask each home")
+        self.suresh.says("/done").receives("I'll ask each home")
 
     def closed(self):
         self.said_done()
