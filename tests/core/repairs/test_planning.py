@@ -48,7 +48,7 @@ def test_a_resident_cannot_quote_and_a_vendor_cannot_finish_unapproved_work(towe
     tower.quoted()
     tower.skip_messages()
     tower.asha.says("/quote 5").receives("Only a vendor")
-    tower.suresh.says("/done").receives("nothing")
+    tower.suresh.says("/done").receives("nothing that you can mark done", "water problem")
 
 
 def test_a_second_quote_is_set_beside_the_first(tower_of):
