@@ -166,7 +166,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=", ".join(CASES))
     parser.add_argument("--rate", type=int, default=200)
-    parser.add_argument("--seconds", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=15)
     options = parser.parse_args()
     for name in [name for name in os.environ if name.startswith("DOORSTEP_")]:
         del os.environ[name]

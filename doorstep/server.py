@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 
 from adapters.store.notes import SqlNotes
 from bots.circles import CircleChannel
+from bots.phrases.wording import load_languages
 from core.ports import StoreUnavailable
 from doorstep.channels import PLATFORMS
 from doorstep.channels.attachments import Attachments
@@ -35,6 +36,7 @@ async def running(
     install: Install, settings: Settings, restart: Callable[[], None] = lambda: None
 ) -> AsyncIterator[FastAPI]:
     """Start everything but the HTTP server, and give the application for it to serve."""
+    load_languages()
     intake = Intake(install.engine, install.store)
     wiring = Wiring(settings, install, intake.submit, restart)
     async with AsyncExitStack() as stack:
@@ -42,7 +44,7 @@ async def running(
         wiring.connections = connections = [connection for connection in opened if connection]
         channels = [channel for connection in connections for channel in connection.channels]
         if not channels:
-            log.warning("no channel is set up, so nothing can be sent; see `doorstep doctor`")
+            log.warning("no channel is set up that can start a conversation; see `doorstep doctor`")
         attachments = Attachments(SqlNotes(install.store, install.clock), settings, install.vault)
         connections.append(Connection(routes=attachments.routes()))
         channels.append(CircleChannel(intake.submit))

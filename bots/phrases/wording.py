@@ -13,7 +13,7 @@ from string import Formatter
 
 from babel.dates import format_date, format_time
 
-from bots.phrases.book import book
+from bots.phrases.book import book, languages
 from core.messages import Audience, Delivery, Moment, Phrase, Value
 
 _NEAR_DAYS = {-1: "time.yesterday", 0: "time.today", 1: "time.tomorrow"}
@@ -89,6 +89,12 @@ class Wording:
         if style == "day":
             return named
         return self._template("time.day_and_clock").format(day=named, clock=clock)
+
+
+def load_languages() -> None:
+    """Read the phrase and locale files now, or the first message in each language would wait."""
+    for language in languages():
+        _clock(0, 0, "h", book(language)["locale"])
 
 
 @cache

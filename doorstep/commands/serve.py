@@ -18,6 +18,8 @@ def serve(
     import gc
     import logging
 
+    gc.disable()  # loading makes no garbage worth looking for
+
     from filelock import FileLock, Timeout
 
     from doorstep import desk_links, http, server
@@ -35,6 +37,7 @@ def serve(
         again, bound = asyncio.Event(), listener.getsockname()[1]
         async with server.running(install, Settings.load(), again.set) as app:
             gc.freeze()  # what start-up made lives for good, so collections need not look at it
+            gc.enable()
             way_in = await desk_links.announce(install, host, bound)
             typer.echo(f"Doorstep is running on http://{host}:{bound}\n{way_in}")
             for finding in findings():
