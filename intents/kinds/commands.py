@@ -106,6 +106,10 @@ def _fills(clause: Clause, slot: str, rest: range) -> bool:
     # "{rest} is fine" must not swallow "I'll pay tomorrow, if that is fine".
     if clause.within("promise.opens", rest) or any(words[at].roles & I_WILL for at in rest):
         return False
+    # Nor a whole sentence that merely ends like it: "No water in Tower A, Tower B is fine".
+    if rest and rest.start == clause.start and slot == "{rest}":
+        has_a_pause = any(words[at].roles & PAUSE for at in rest[:-1])
+        return not has_a_pause and not clause.within("talk.condition", rest)
     match slot:
         case "{when}":
             when, timed = clause.time()
