@@ -11,6 +11,7 @@ ROSTER = ["Ravi", "Lakshmi", "Lakshmi Rao", "Meera", "Bill"]
     ("text", "title", "deadline"),
     [
         ("I'll call Mom at 7", "call Mom", "Mon 19:00"),
+        ("I'll pay the bill tomorrow at 11, hope that is fine", "pay the bill", "Tue 11:00"),
         ("I'll pay <b>R_a*j</b> {Sons} tomorrow at 11", "pay <b>R_a*j</b> {Sons}", "Tue 11:00"),
         ("_I'll dial *121# tomorrow at 11_, thanks", "dial *121#", "Tue 11:00"),
         ("I'll write to say thanks tomorrow at 11", "write to say thanks", "Tue 11:00"),
