@@ -50,7 +50,7 @@ def _blocks(text: str, known: Collection[str]) -> tuple[tuple[str, ...], str]:
         each: _labels(each[1])
         for source in (after, before)
         for each in pattern(source).finditer(text)
-        if not pattern(r" <is_fine>\b").match(text, each.end())  # "Tower B is fine"
+        if not pattern("<is_fine>").match(text, each.end() + 1)  # "Tower B is fine"
     }
     # In "A wing 3 flats", the label that some home has is the one that is meant.
     real = [each for each, labels in found.items() if not set(known).isdisjoint(labels)]
