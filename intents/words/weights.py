@@ -1,4 +1,4 @@
-"""The weights of the reader's small linear models. benchmarks/train_reader.py makes them."""
+"""The weights of the reader's small linear models. benchmarks/train_reader/ makes them."""
 
 from collections.abc import Iterable
 from functools import cache
