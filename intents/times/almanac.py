@@ -2,6 +2,7 @@
 
 from calendar import monthrange
 from datetime import date, timedelta
+from functools import lru_cache
 
 from intents.times.values import (
     DAY,
@@ -17,7 +18,13 @@ from intents.times.values import (
 
 FRIDAY = 4
 _DAYS_IN = {Unit.DAY: 1, Unit.FORTNIGHT: 14}
+_WITHIN_A_WEEK = [DAY * count for count in range(7)]
 _MOST_WORKDAYS = 400
+
+
+@lru_cache(maxsize=256)
+def days_on(day: date, count: int) -> Days:
+    return one_day(day + DAY * count)
 
 
 def one_day(day: date, recurs: Unit | None = None) -> Days:
@@ -25,11 +32,11 @@ def one_day(day: date, recurs: Unit | None = None) -> Days:
 
 
 def on_or_after(day: date, weekday: int) -> date:
-    return day + DAY * ((weekday - day.weekday()) % 7)
+    return day + _WITHIN_A_WEEK[weekday - day.weekday()]
 
 
 def on_or_before(day: date, weekday: int) -> date:
-    return day - DAY * ((day.weekday() - weekday) % 7)
+    return day - _WITHIN_A_WEEK[day.weekday() - weekday]
 
 
 def add_months(day: date, months: int) -> date:
@@ -54,6 +61,7 @@ def add(day: date, length: Length) -> date:
     return day
 
 
+@lru_cache(maxsize=256)
 def period(day: date, unit: Unit, ahead: int = 0) -> Days:
     """The week, month or year that holds `day`, or the one so many ahead of it."""
     if unit in MONTHS:

@@ -129,7 +129,7 @@ def _dates(first: _Day, last: _Day) -> list[_Day]:
 def _add_hours(listed: list[_Hours], piece: Piece) -> None:
     new = _Hours(piece.relation)
     setattr(new, piece.slot, piece.value)
-    last = listed[-1] if listed and piece.link is not Link.APART else None
+    last = listed[-1] if listed and piece.link else None
     tail = last and (last.until or last)
     closes = piece.link in (Link.TO, Link.DASH) or piece.relation in (
         Relation.UNTIL,

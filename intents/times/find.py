@@ -1,10 +1,12 @@
 """Finds the time that a sentence names."""
 
+from itertools import pairwise
+
 from msgspec import Struct
 
 from core.readings import Circumstances, When
 from intents.times.mentions import choose, gather
-from intents.times.pieces import Link, pieces_of, read_tokens
+from intents.times.pieces import pieces_of, read_tokens
 from intents.times.recurrence import resolve_repeat
 from intents.times.resolve import resolve
 from intents.times.terms import terms_of
@@ -37,15 +39,13 @@ def _find(text: str, view: Viewpoint) -> Found | None:
     if not pieces:
         return None
     if terms := terms_of(pieces, view):
-        spans = [
-            (pieces[i - 1].end if i and piece.link is not Link.APART else piece.start, piece.end)
-            for i, piece in enumerate(pieces)
-        ]
+        spans = [(piece.start, piece.end) for piece in pieces]
+        spans += [(one.end, other.start) for one, other in pairwise(pieces) if other.link]
         return Found(resolve_repeat(terms, view), _merged(spans))
     mention = choose(gather(pieces, view), tokens, view)
     if mention is None:
         return None
-    spans = mention.spans + (mention.until.spans if mention.until else [])
+    spans = mention.spans + mention.until.spans if mention.until else mention.spans
     return Found(resolve(mention, view), _merged(spans))
 
 

@@ -69,12 +69,16 @@ def nearest(clock: Clock, part: Part | None, view: Viewpoint) -> tuple[date, int
         is_night = now >= 21 * HOUR or now < 5 * HOUR
         is_soon = (clock.seconds - now) % MIDNIGHT <= 3 * HOUR
         if clock.seconds >= 6 * HOUR or (is_night and (is_soon or clock.seconds >= 5 * HOUR)):
-            choices.append(clock.seconds)
+            choices.insert(0, clock.seconds)
     if view.past:
-        seconds = min(choices, key=lambda each: (now - each) % MIDNIGHT)
-        return view.today - DAY * (seconds > now), seconds
-    seconds = min(choices, key=lambda each: (each - now - 1) % MIDNIGHT)
-    return view.today + DAY * (seconds <= now), seconds
+        for seconds in reversed(choices):
+            if seconds <= now:
+                return view.today, seconds
+        return view.today - DAY, choices[-1]
+    for seconds in choices:
+        if seconds > now:
+            return view.today, seconds
+    return view.today + DAY, choices[0]
 
 
 def closing(start: int, clock: Clock, part: Part | None = None) -> int:

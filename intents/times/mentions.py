@@ -1,5 +1,7 @@
 """Puts pieces together into whole mentions of a time, and picks the one that is meant."""
 
+from functools import partial
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,6 +12,7 @@ from intents.times.rules import Token
 from intents.times.values import Clock, Days, Length, Part, Relation, Viewpoint
 
 _DEADLINES = (Relation.BY, Relation.BEFORE)
+_BOUNDING = frozenset(Relation) - {*PLAIN, Relation.FOR}
 _OTHER_MATTER = frozenset({"comma", "dot", "and", "but", "not", "_not", "busy", "absent", "so"})
 
 
@@ -55,8 +58,9 @@ class Mention(Struct, gc=False):
 
 
 def mention_of(piece: Piece, view: Viewpoint) -> Mention:
-    mention = Mention([(piece.start, piece.end)], aside=piece.aside)
-    if piece.relation not in PLAIN and piece.relation is not Relation.FOR:
+    mention = Mention([(piece.start, piece.end)])
+    mention.aside = piece.aside
+    if piece.relation in _BOUNDING:
         mention.relation = piece.relation
     if piece.slot == "weekday":
         mention.days = days_of(piece.value, view)
@@ -75,7 +79,7 @@ def gather(pieces: list[Piece], view: Viewpoint) -> list[Mention]:
         if piece.slot in ("cycle", "count"):
             continue
         new = mention_of(piece, view)
-        if not mentions or piece.link is Link.APART or not _join(mentions[-1], new, piece):
+        if not mentions or not piece.link or not _join(mentions[-1], new, piece):
             mentions.append(new)
     return mentions
 
@@ -132,12 +136,12 @@ def _sets_the_scene(mention: Mention, best: Mention, tokens: list[Token]) -> boo
 
 def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Mention | None:
     """The mention that gives the deadline, with what other mentions add to it."""
-    timed = [m for m in mentions if m.days or m.has_hour or m.delay or m.now]
+    timed = [m for m in mentions if m.days or m.clock or m.part or m.delay or m.now]
     if not timed:
-        is_absence = not view.past and any("absent" in token.tags for token in tokens)
-        return next((m for m in mentions if m.length and is_absence), None)
-    best = timed[0] if len(timed) == 1 else min(timed, key=lambda each: _rank(each, view))
-    if best.until and any("moved" in token.tags for token in tokens):  # "moved from 5 to 6"
+        is_absence = not view.past and _is_said("absent", tokens)
+        return next((m for m in mentions if m.length), None) if is_absence else None
+    best = timed[0] if len(timed) == 1 else min(timed, key=partial(_rank, view))
+    if best.until and _is_said("moved", tokens):  # "moved from 5 to 6"
         days = best.until.days or best.days
         best = replace(best.until, days=days, spans=best.spans + best.until.spans, relation=None)
         timed = [best]
@@ -153,14 +157,25 @@ def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Men
         and best.days
         and best.days.first > view.today
     ):
-        hints = (token.tags.get("hint") or token.tags.get("meal") for token in tokens)
-        best.part = next(filter(None, hints), None)
+        best.part = _hinted_part(tokens)
     for mention in mentions:
         best.notice = best.notice or mention.notice
     return best
 
 
-def _rank(mention: Mention, view: Viewpoint) -> tuple[bool, ...]:
+def _hinted_part(tokens: list[Token]) -> Part | None:
+    for token in tokens:
+        if "hint" in token.tags or "meal" in token.tags:
+            part: Part = token.tags.get("hint") or token.tags["meal"]
+            return part
+    return None
+
+
+def _is_said(tag: str, tokens: list[Token]) -> bool:
+    return any(tag in token.tags for token in tokens)
+
+
+def _rank(view: Viewpoint, mention: Mention) -> tuple[bool, ...]:
     vague = mention.days is not None and mention.days.first != mention.days.last
     gone = (mention.days is not None and mention.days.last < view.today) or (
         mention.delay is not None and mention.delay.count < 0

@@ -16,13 +16,13 @@ SLOTS = frozenset({
 })  # fmt: skip
 _LOOSE_SLOTS = SLOTS | {"whenever"}
 PLAIN = (Relation.AT, Relation.ON, Relation.IN)
+_NOT_WHEN, _NOT_WHEN_CLOCK = (Relation.EXCEPT, Relation.FOR), (Relation.EXCEPT,)
 _GLUE = frozenset({"comma", "of", "_of", "dot", "colon", "bracket"})
 
 
 class Link(Enum):
-    """How a piece stands to the one before it."""
+    """How a piece is joined to the one before it."""
 
-    APART = auto()
     BESIDE = auto()
     DASH = auto()
     TO = auto()
@@ -34,7 +34,7 @@ class Piece(Struct, gc=False):
     slot: str
     value: Any
     relation: Relation | None
-    link: Link
+    link: Link | None
     start: int
     end: int
     weak: bool
@@ -51,32 +51,44 @@ def pieces_of(tokens: list[Token], trusting: bool = False) -> list[Piece]:
     """`trusting` is for text known to be about times, where "sat" needs nothing beside it."""
     pieces: list[Piece] = []
     slots = _LOOSE_SLOTS if trusting else SLOTS
-    taken = 0
+    taken, any_weak = 0, False
     for index, token in enumerate(tokens):
-        if index <= taken or slots.isdisjoint(token.tags):
-            continue
-        slot = min(slots.intersection(token.tags))
-        left, leading = _reach_left(tokens, index, taken)
-        right, trailing = _reach_right(tokens, index)
-        relation = trailing if trailing and (not leading or leading in PLAIN) else leading
-        link = _link(tokens[taken + 1 : left], tokens[taken]) if pieces else Link.APART
-        if relation is Relation.UNTIL and link is Link.BESIDE and pieces[-1].slot == slot:
+        for slot in token.tags:
+            if slot in slots and index > taken:
+                piece, taken = _piece(slot, tokens, index, taken, pieces[-1] if pieces else None)
+                pieces.append(piece)
+                any_weak |= piece.weak
+    return [piece for piece in pieces if not piece.weak] if any_weak and not trusting else pieces
+
+
+def _piece(
+    slot: str, tokens: list[Token], index: int, taken: int, last: Piece | None
+) -> tuple[Piece, int]:
+    """The piece around this token, and its last token. `taken` is that of the `last` piece."""
+    tags = tokens[index].tags
+    left, leading = _reach_left(tokens, index, taken)
+    right, trailing = _reach_right(tokens, index)
+    relation = trailing if trailing and (not leading or leading in PLAIN) else leading
+    before, after = tokens[left - 1].tags, tokens[right + 1].tags
+    weak = "weak" in tags and not _is_vouched_for(tokens, left, index, right, relation)
+    link = None
+    if last and (link := _link(tokens[taken + 1 : left], tokens[taken])):
+        if not (weak and "word" in after and last.weak):
+            weak = last.weak = False
+        if last.slot == slot and relation is Relation.UNTIL and link is Link.BESIDE:
             link = Link.TO
-        before, after = tokens[left - 1].tags, tokens[right + 1].tags
-        weak = "weak" in token.tags and not _is_vouched_for(tokens, left, index, right, relation)
-        if link is not Link.APART and not (weak and "word" in after and pieces[-1].weak):
-            weak = pieces[-1].weak = False
-        aside = (
-            "not" in before
-            or "_not" in after
-            or relation is Relation.EXCEPT
-            or ("the" in tokens[index - 1].tags and "word" in after and not relation)
-            or (slot != "clock" and ("_of" in after or relation is Relation.FOR))
+    aside = (
+        "not" in before
+        or "_not" in after
+        or (slot != "clock" and "_of" in after)
+        or (
+            relation in (_NOT_WHEN_CLOCK if slot == "clock" else _NOT_WHEN)
+            if relation
+            else "word" in after and "the" in tokens[index - 1].tags
         )
-        start, end = tokens[left].start, tokens[right].end
-        pieces.append(Piece(slot, token.tags[slot], relation, link, start, end, weak, aside))
-        taken = right
-    return [piece for piece in pieces if trusting or not piece.weak]
+    )
+    start, end = tokens[left].start, tokens[right].end
+    return Piece(slot, tags[slot], relation, link, start, end, weak, aside), right
 
 
 def _is_vouched_for(
@@ -121,7 +133,7 @@ def _reach_right(tokens: list[Token], index: int) -> tuple[int, Relation | None]
     return right, relation
 
 
-def _link(gap: list[Token], previous: Token) -> Link:
+def _link(gap: list[Token], previous: Token) -> Link | None:
     if not gap:
         return Link.TO if "to" in previous.tags else Link.BESIDE
     if len(gap) <= 2:
@@ -137,4 +149,4 @@ def _link(gap: list[Token], previous: Token) -> Link:
                     return link
             if not _GLUE.isdisjoint(tags):
                 return Link.BESIDE
-    return Link.APART
+    return None

@@ -24,6 +24,8 @@ from intents.times.values import (
     Viewpoint,
 )
 
+_A_DAY, _AN_HOUR = Assumption.DAY, Assumption.HOUR  # an enum is slow to look up
+_ENDINGS = (Relation.UNTIL, Relation.BY)
 _RIGHT_AWAY = 30 * 60
 """How long someone who says "now" has before being asked."""
 
@@ -96,13 +98,13 @@ def _at_clock(mention: Mention, clock: Clock, view: Viewpoint) -> When:
         if days.due:
             assumed = Assumption.DAY
         elif (
-            days.recurs is Unit.WEEK
-            and day - WEEK == view.today
+            day - WEEK == view.today
+            and days.recurs is Unit.WEEK
             and seconds > hours.seconds_of(view.now)
         ):
             day, assumed = view.today, Assumption.DAY  # "Monday at 5", said on Monday morning
     moment = on_the_wall(day, seconds, view.now.tzinfo)
-    end = moment if mention.relation in (Relation.UNTIL, Relation.BY) else None
+    end = moment if mention.relation in _ENDINGS else None
     return When(start=moment, due=moment, end=end, assumed=assumed, names_day=days is not None)
 
 
@@ -135,28 +137,28 @@ def _in_part(mention: Mention, part: Part, view: Viewpoint) -> When:
 def _on_days(days: Days, relation: Relation | None, view: Viewpoint) -> When:
     now, first, last = view.now, days.first, days.last
     day, picked = _deadline_day(days, view), days.due is not None
-    if relation is Relation.BEFORE and first > view.today and days.due != first:
-        first = last = day = first - DAY
-    elif relation is Relation.AFTER and not view.past:
-        first, last, day, picked = (
-            first if first == last else last + DAY,
-            last + DAY,
-            last + DAY,
-            True,
-        )
-    elif relation in (Relation.BY, Relation.BETWEEN) and not picked:
-        day = last
-    elif relation is Relation.FROM:
-        day = max(first, view.today) if last >= view.today else first
+    match relation:
+        case None:
+            pass
+        case Relation.BY | Relation.BETWEEN if not picked:
+            day = last
+        case Relation.BEFORE if first > view.today and days.due != first:
+            first = last = day = first - DAY
+        case Relation.AFTER if not view.past:
+            first = first if first == last else last + DAY
+            last = day = last + DAY
+            picked = True
+        case Relation.FROM:
+            day = max(first, view.today) if last >= view.today else first
     due = on_the_wall(day, DEFAULT_HOUR, now.tzinfo)
     if day == view.today and not view.past:
         due = hours.still_ahead(due, now)
     start = on_the_wall(first, hours.seconds_of(now) if days.from_now else 0, now.tzinfo)
     return When(
-        start=min(start, due),
+        start=start if start < due else due,
         due=due,
         end=on_the_wall(last, MIDNIGHT, now.tzinfo),
-        assumed=Assumption.DAY if picked else Assumption.HOUR,
+        assumed=_A_DAY if picked else _AN_HOUR,
     )
 
 

@@ -1,4 +1,4 @@
-"""Rewrites runs of tokens by rules, matching all the rules at once in one pass (Shift-And).
+"""Rewrites runs of tokens by rules.
 
 A pattern is a row of steps, each of which takes one token by its tags:
 
@@ -9,13 +9,13 @@ A pattern is a row of steps, each of which takes one token by its tags:
     at < hour > stop    only what is between `<` and `>` is replaced
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from intents.times.matcher import Matcher
 from intents.times.values import Viewpoint
 
 Meaning = Callable[..., object]
@@ -25,8 +25,8 @@ _M = TypeVar("_M", bound=Meaning)
 
 class Token(Struct, gc=False):
     tags: Mapping[str, Any]
-    steps: int
-    """A bit for each step of the grammar that takes this token."""
+    kind: int
+    """The grammar's number for its set of tags."""
     start: int
     end: int
 
@@ -53,106 +53,86 @@ class _Row(Struct, frozen=True):
     """One way through a pattern, with each optional step taken or left."""
 
     rule: Rule
-    size: int
+    steps: list[str]
     replaces: tuple[int, int]
-    captures: tuple[tuple[str, int, tuple[str, ...]], ...]
+    """Like the places of `captures`, counted from the row's last token."""
+    captures: list[tuple[str, int, list[str]]]
     wants_view: bool
-    next_bit: int
+    next_turn: int
+
+
+def _row(rule: Rule, way: list[str], next_turn: int) -> _Row:
+    code = rule.meaning.__code__
+    parameters = code.co_varnames[: code.co_argcount]
+    left = place = 1 - sum(step not in ("<", ">") for step in way)
+    right, steps, captures = 0, [], []
+    for step in way:
+        if step == "<":
+            left = place
+        elif step == ">":
+            right = place - 1
+        else:
+            name, _, choice = step.rpartition("=")
+            if name or choice in parameters:
+                captures.append((name or choice, place, choice.split("|")))
+            steps.append(choice)
+            place += 1
+    return _Row(rule, steps, (left, right), captures, "view" in parameters, next_turn)
 
 
 class Grammar:
     def __init__(self, rules: Iterable[Rule], shorthands: Mapping[str, str]) -> None:
-        self._takers: dict[str, int] = defaultdict(int)
-        self._rows: dict[int, _Row] = {}
-        self._steps_for: dict[tuple[str, ...], int] = {}
-        self._starts = self._ends = self._negated = self._size = 0
+        self._rows = rows = list[_Row]()
         for rule in rules:
-            first_bit = self._size
+            first = len(rows)
             for pattern in rule.patterns:
-                for steps in _ways_through([shorthands.get(s, s) for s in pattern.split()]):
-                    self._add_row(rule, steps, first_bit)
-        self._ends_from = {
-            row.next_bit: self._ends >> row.next_bit << row.next_bit for row in self._rows.values()
-        }
-
-    def _add_row(self, rule: Rule, steps: list[str], first_bit: int) -> None:
-        code = rule.meaning.__code__
-        parameters = code.co_varnames[: code.co_argcount]
-        size, left, right, captures = 0, 0, None, []
-        for step in steps:
-            if step == "<":
-                left = size
-            elif step == ">":
-                right = size
-            else:
-                name, _, choice = step.rpartition("=")
-                bit, tags = 1 << self._size + size, tuple(choice.lstrip("!").split("|"))
-                if choice[0] == "!":
-                    self._negated |= bit
-                elif name or choice in parameters:
-                    captures.append((name or choice, size, tags))
-                for tag in tags:
-                    self._takers[tag] |= bit
-                size += 1
-        self._starts |= 1 << self._size
-        self._size += size
-        self._ends |= 1 << self._size - 1
-        next_bit = first_bit if rule.again else self._size
-        self._rows[self._size] = _Row(
-            rule, size, (left, right or size), tuple(captures), "view" in parameters, next_bit
-        )
-
-    def steps_for(self, tags: tuple[str, ...]) -> int:
-        if tags not in self._steps_for:
-            steps = 0
-            for tag in tags:
-                steps |= self._takers.get(tag, 0)
-            self._steps_for[tags] = steps ^ self._negated
-        return self._steps_for[tags]
+                for way in _ways_through([shorthands.get(s, s) for s in pattern.split()]):
+                    rows.append(_row(rule, way, first if rule.again else len(rows) + 1))
+        self._matcher = Matcher(row.steps for row in rows)
+        self.kind_of = self._matcher.kind_of
+        self._kinds_made = [self.kind_of(row.rule.makes) for row in rows]
 
     def rewrite(self, tokens: list[Token], view: Viewpoint) -> list[Token]:
         """Each row has one turn, in order, so the work is linear in the number of tokens."""
-        starts, ends = self._starts, self._ends
+        turn = 0
         while True:
-            state = 0
+            state = self._matcher.start
             hits: dict[int, list[int]] = {}
             for index, token in enumerate(tokens):
-                state = (state << 1 | starts) & token.steps
-                hit = state & ends
-                while hit:
-                    hits.setdefault(bit := hit.bit_length(), []).append(index)
-                    hit ^= 1 << bit - 1
-            for bit in sorted(hits):
-                row = self._rows[bit]
-                if changed := self._apply(row, tokens, hits[bit], view):
-                    tokens, ends = changed, self._ends_from[row.next_bit]
+                state = state[token.kind]
+                if state.matched:
+                    for number in state.matched:
+                        if number >= turn:
+                            hits.setdefault(number, []).append(index)
+            for number in sorted(hits) if len(hits) > 1 else hits:
+                if changed := self._apply(number, tokens, hits[number], view):
+                    tokens, turn = changed, self._rows[number].next_turn
                     break
             else:
                 return tokens
 
     def _apply(
-        self, row: _Row, tokens: list[Token], lasts: list[int], view: Viewpoint
+        self, number: int, tokens: list[Token], lasts: list[int], view: Viewpoint
     ) -> list[Token] | None:
+        row, done = self._rows[number], 0
         result: list[Token] = []
-        done, makes = 0, row.rule.makes
         for last in lasts:
-            first = last + 1 - row.size
-            left, right = first + row.replaces[0], first + row.replaces[1]
+            left, right = last + row.replaces[0], last + row.replaces[1]
             if left < done:
                 continue
             values: dict[str, Any] = {"view": view} if row.wants_view else {}
-            for name, offset, choice in row.captures:
-                tags = tokens[first + offset].tags
+            for name, place, choice in row.captures:
+                tags = tokens[last + place].tags
                 for tag in choice:
                     if tag in tags:
                         values[name] = tags[tag]
                         break
             value = row.rule.meaning(**values)
             if value is not None:
-                start, end = tokens[left].start, tokens[right - 1].end
+                made, kind = dict.fromkeys(row.rule.makes, value), self._kinds_made[number]
                 result += tokens[done:left]
-                result.append(Token(dict.fromkeys(makes, value), self.steps_for(makes), start, end))
-                done = right
+                result.append(Token(made, kind, tokens[left].start, tokens[right].end))
+                done = right + 1
         return result + tokens[done:] if done else None
 
 

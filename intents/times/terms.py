@@ -37,25 +37,21 @@ class Terms(Struct):
     zone: str | None = None
 
 
-def _cycle(pieces: list[Piece]) -> Cycle | None:
+def terms_of(pieces: list[Piece], view: Viewpoint) -> Terms | None:
+    """None if the sentence's time does not repeat."""
     for piece in pieces:
         if piece.slot == "cycle" and piece.relation is not Relation.EXCEPT:
-            cycle: Cycle = piece.value
-            return cycle
+            return _terms(piece.value, pieces, view)
     return None
 
 
-def terms_of(pieces: list[Piece], view: Viewpoint) -> Terms | None:
-    """None if the sentence's time does not repeat."""
-    cycle = _cycle(pieces)
-    if cycle is None:
-        return None
+def _terms(cycle: Cycle, pieces: list[Piece], view: Viewpoint) -> Terms | None:
     terms, excepting = Terms(cycle, view.today), False
     for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
-        joins_cycle = following and following.slot == "cycle" and following.link is not Link.APART
-        if piece.link is Link.APART and not joins_cycle and _is_another_time(piece, cycle):
+        joins_cycle = following and following.slot == "cycle" and following.link
+        if not piece.link and not joins_cycle and _is_another_time(piece, cycle):
             return None
-        listed = excepting and piece.link is not Link.APART and not piece.relation
+        listed = excepting and piece.link is not None and not piece.relation
         excepting = piece.relation is Relation.EXCEPT or (
             listed and piece.slot in ("days", "weekday", "cycle")
         )
@@ -96,7 +92,7 @@ def _note(terms: Terms, piece: Piece, view: Viewpoint) -> None:
             terms.cycle = replace(cycle, weekdays=cycle.weekdays + value)
         case "weekday" | "days":
             _note_days(terms, days_of(value, view), piece, ends)
-        case "length" | "count" | "zone" if piece.link is not Link.APART or piece.relation:
+        case "length" | "count" | "zone" if piece.link or piece.relation:
             setattr(terms, piece.slot, value)
 
 

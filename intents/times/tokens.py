@@ -1,18 +1,22 @@
 """Cuts text into tokens, each tagged with what it could be."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from intents.times.figures import figure_tags
 from intents.times.grammar import GRAMMAR
 from intents.times.rules import Token
-from intents.times.values import Clock
-from intents.times.vocabulary import Tags, load_words, number_tags
+from intents.times.vocabulary import Tags, load_words
 
 # Letters, with the vowel signs of Indian scripts, which `\w` leaves out.
 _LETTERS = r"(?:[a-z\u0900-\u0963\u0970-\u0dff]++|[^\W\d_])++"
 _TOKEN = re.compile(
     r"https?://\S+|www\.\S+"
-    r"|(?<!\w)[a-z]-?\d++(?![:.]\d)|[$₹€£#] ?\d[\d,.]*"  # flat B-102, ₹500
+    r"|(?<!\w)[a-z]-?\d++(?![:.]\d)|[$₹€£#]\d[\d,.]*"  # flat B-102, ₹500
     rf"|{_LETTERS}(?:['’](?!s\b)[a-z]+)?"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d)|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d(?:\d\d)?(?![\d:])"
     r"|\d\d?h\d\d(?!\d)|\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[:./]\d+)*"
@@ -20,107 +24,124 @@ _TOKEN = re.compile(
 )
 _WORD = re.compile(r"[a-z\u0900-\u0963]+")
 _DIGIT = re.compile(r"\d")
-_DIGITAL = re.compile(r"(\d\d?)([:.h])(\d\d)(?::(\d\d))?")
-_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
-_MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])/(20\d\d)")
-_DECIMAL = re.compile(r"\d{1,3}\.\d{1,2}")
 # No time can be named without a digit or a word that has one of these tags.
 _TELLING = frozenset({
     "number", "ordinal", "unit", "weekday", "weekday_habit", "month", "day", "either_day", "part",
     "meal", "part_today", "clock", "now", "frequency", "oclock", "end_of", "middle_of",
 })  # fmt: skip
-_Entry = tuple[Tags, int]
+_MOST_KEPT, _LONGEST_KEPT = 20_000, 40
+_Answer = TypeVar("_Answer")
 
 
-def _entry(tags: Tags) -> _Entry:
-    return tags, GRAMMAR.steps_for(tuple(tags))
+class _ByChunk(dict[str, _Answer]):
+    """Keeps what was worked out about each short chunk, which is the text between two spaces."""
+
+    def __init__(self, work_out: Callable[[str], _Answer]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, chunk: str) -> _Answer:
+        answer = self._work_out(chunk)
+        if len(self) >= _MOST_KEPT:
+            self.clear()
+        if len(chunk) <= _LONGEST_KEPT:
+            self[chunk] = answer
+        return answer
 
 
-def _index() -> tuple[dict[str, _Entry], set[str], frozenset[str]]:
-    entries, phrases = {}, []
-    openings: set[str] = set()
+class _Word(Struct, gc=False):
+    """A word, a figure, a mark or a listed phrase."""
+
+    text: str
+    tags: Tags
+    kind: int
+    is_other: bool = False
+    """It is a word that no language lists."""
+    followers: Collection[str] = ()
+    """The second words of the listed phrases that it opens."""
+
+
+def _word(text: str, tags: Tags) -> _Word:
+    return _Word(text, tags, GRAMMAR.kind_of(tuple(tags)))
+
+
+def _index() -> tuple[dict[str, _Word], dict[str, set[str]], frozenset[str]]:
+    listed, phrases = {}, []
+    followers: dict[str, set[str]] = {}
     telling: set[str] = set()
-    for word, tags in (load_words() | {",": {"comma": True}}).items():
-        parts = _TOKEN.findall(word)
-        entries[" ".join(parts)] = _entry(tags)
-        openings.update(" ".join(parts[:size]) for size in range(1, len(parts)))
+    for text, tags in (load_words() | {",": {"comma": True}}).items():
+        parts = _TOKEN.findall(text)
+        listed[" ".join(parts)] = _word(text, tags)
+        for size in range(1, len(parts)):
+            followers.setdefault(" ".join(parts[:size]), set()).add(parts[size])
         if not _TELLING.isdisjoint(tags):
-            phrases.append(_WORD.findall(word) or parts)
+            phrases.append(_WORD.findall(text) or parts)
     for parts in sorted(phrases, key=len):
         if telling.isdisjoint(parts):
             telling.add(max(reversed(parts), key=len))
-    return entries, openings, frozenset(telling)
+    return listed, followers, frozenset(telling)
 
 
-_ENTRIES, _OPENINGS, _TELLING_WORDS = _index()
-_OTHER_WORD, _MARK, _BOUND = _entry({"word": True}), _entry({}), _entry({"bound": True})
-_SINGULAR, _PLURAL = _OTHER_WORD[1], GRAMMAR.steps_for(("word", "measure"))
+def _look_up(text: str) -> _Word:
+    if text in _LISTED:
+        word = _LISTED[text]
+    elif text[0].isalpha():
+        word = replace(_word(text, {"word": text}), is_other=True)
+    else:
+        word = _word(text, figure_tags(text))
+    return replace(word, followers=_FOLLOWERS.get(text, ()))
+
+
+def _is_telling(chunk: str) -> bool:
+    return bool(_DIGIT.search(chunk)) or not _TELLING_WORDS.isdisjoint(_WORD.findall(chunk.lower()))
+
+
+_LISTED, _FOLLOWERS, _TELLING_WORDS = _index()
+_BOUND, _PLURAL = _word("", {"bound": True}), GRAMMAR.kind_of(("word", "measure"))
+_WORDS_IN = _ByChunk(lambda chunk: tuple(map(_look_up, _TOKEN.findall(chunk))))
+_tells = _ByChunk(_is_telling).__getitem__
 
 
 def may_name_a_time(text: str) -> bool:
-    return bool(_DIGIT.search(text)) or not _TELLING_WORDS.isdisjoint(_WORD.findall(text.lower()))
+    return True in map(_tells, text.split(" "))
 
 
 def tokenise(text: str) -> list[Token]:
     """The first and last tokens are tagged `bound`."""
     text = text.replace("İ", "I").lower()  # the one letter that grows in lower case
-    words = _TOKEN.findall(text)
-    tokens = [Token(*_BOUND, 0, 0)]
-    end = others = resume = 0
-    for index, word in enumerate(words):
-        if index < resume:
-            continue
-        start = text.find(word, end)
-        end, entry = start + len(word), _ENTRIES.get(word)
-        if word in _OPENINGS and (resume := _phrase_end(words, index)):
-            entry = _ENTRIES[" ".join(words[index:resume])]
-            for later in words[index + 1 : resume]:
-                end = text.find(later, end) + len(later)
-        if entry or not word[0].isalpha():
+    words: list[_Word] = []
+    for chunk in text.split(" "):
+        words += _WORDS_IN[chunk]
+    count = len(words)
+    words.append(_BOUND)
+    tokens = [Token(_BOUND.tags, _BOUND.kind, 0, 0)]
+    end = others = index = 0
+    while index < count:
+        word = words[index]
+        index += 1
+        start = text.find(word.text, end)
+        end = start + len(word.text)
+        if words[index].text in word.followers and (phrase := _phrase_at(words, index - 1)):
+            word, beyond = phrase
+            for later in words[index:beyond]:
+                end = text.find(later.text, end) + len(later.text)
+            index = beyond
+        if not word.is_other:
             others = 0
-            tags, steps = entry or (_figures(word) if len(word) <= 10 else _OTHER_WORD)
-            tokens.append(Token(tags, steps, start, end))
+            tokens.append(Token(word.tags, word.kind, start, end))
         elif (others := others + 1) <= 3:  # no rule sees further into a run of other words
-            is_counted = word[-1] == "s" and "number" in tokens[-1].tags
-            tokens.append(Token({"word": word}, _PLURAL if is_counted else _SINGULAR, start, end))
+            is_counted = "number" in tokens[-1].tags and word.text[-1] == "s"
+            tokens.append(Token(word.tags, _PLURAL if is_counted else word.kind, start, end))
     while not tokens[-1].tags or "dot" in tokens[-1].tags:
         tokens.pop()
-    tokens.append(Token(*_BOUND, len(text), len(text)))
+    tokens.append(Token(_BOUND.tags, _BOUND.kind, len(text), len(text)))
     return tokens
 
 
-def _phrase_end(words: list[str], index: int) -> int:
-    """Where the longest listed phrase that starts here ends, or 0."""
-    phrase, found = words[index], 0
-    for ahead in range(index + 1, len(words)):
-        phrase = f"{phrase} {words[ahead]}"
-        if phrase in _ENTRIES:
-            found = ahead + 1
-        if phrase not in _OPENINGS:
-            break
+def _phrase_at(words: list[_Word], index: int) -> tuple[_Word, int] | None:
+    """The longest listed phrase that starts here, and where it ends."""
+    phrase, found = words[index].text, None
+    while words[index := index + 1].text in _FOLLOWERS.get(phrase, ()):
+        phrase = f"{phrase} {words[index].text}"
+        if phrase in _LISTED:
+            found = _LISTED[phrase], index + 1
     return found
-
-
-@lru_cache(maxsize=2048)
-def _figures(word: str) -> _Entry:
-    if word.isdecimal():
-        return _entry(number_tags(int(word), word) if len(word) <= 4 else {"word": True})
-    if len(word) == 1:
-        return _MARK
-    tags: Tags = {}
-    if found := _DIGITAL.fullmatch(word):
-        hour, minute, second = int(found[1]), int(found[3]), int(found[4] or 0)
-        if (hour < 24 or (hour, minute) == (24, 0)) and minute < 60 and second < 60:
-            settled = not 1 <= hour <= 12 or int(word[0]) == 0 or found[2] == "h"
-            seconds = (hour if settled else hour % 12) * 3600 + minute * 60 + second
-            tags["dotted" if found[2] == "." else "clock"] = Clock(seconds, settled)
-        if found[2] == "h":
-            tags["hours_minutes"] = hour * 60 + minute
-    if found := _MONTH_YEAR.fullmatch(word):
-        tags["month_year"] = int(found[1]), int(found[2])
-    if _DECIMAL.fullmatch(word):
-        tags["number"] = float(word)
-    if found := _NUMERIC_DATE.fullmatch(word):
-        numbers = tuple(int(each) for each in found.group(1, 3, 4) if each)
-        tags["full_date" if found[4] else "slashed" if found[2] == "/" else "dot_date"] = numbers
-    return _entry(tags or {"word": True, "unclear": True})

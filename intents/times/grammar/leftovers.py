@@ -1,6 +1,6 @@
 """Words that are times only in the right company: "at 5", "the 5th", "before lunch"."""
 
-from intents.times.almanac import days_of, nearest_date, one_day
+from intents.times.almanac import days_of, days_on, nearest_date, one_day
 from intents.times.grammar.clocks import clock_of
 from intents.times.hours import seconds_of
 from intents.times.rules import Rules
@@ -85,7 +85,7 @@ def mealtime(meal: Part) -> Part:
 @rule("days bare", "which > part")
 def which_part(view: Viewpoint, which: int) -> Days:
     """ "This evening", "last night"."""
-    return one_day(view.today + DAY * which)
+    return days_on(view.today, which)
 
 
 @rule("part", "edge dash|in? the? part", "edge at part", "edge days|weekday < part")

@@ -21,7 +21,7 @@ rule = Rules()
 
 @rule("days bare", "day")
 def named_day(view: Viewpoint, day: int) -> Days:
-    return one_day(view.today + DAY * day)
+    return almanac.days_on(view.today, day)
 
 
 @rule("days bare", "!of|every < the? period after > bound|at|clock|part|comma")
