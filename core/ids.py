@@ -1,16 +1,20 @@
 """Identifiers, made by the engine so that cases need no randomness of their own."""
 
 import hashlib
+import random
 import secrets
 from datetime import datetime
 from itertools import count
 
 _made = count(secrets.randbelow(16**5))
+_unused_secrets: list[str] = []
 
 
 def new_id(now: datetime) -> str:
     """Sorts in the order of making, which also keeps inserts at the warm end of every index."""
-    return f"{int(now.timestamp() * 1000):011x}{next(_made) % 16**6:06x}{secrets.token_hex(3)}"
+    return (
+        f"{int(now.timestamp() * 1000):011x}{next(_made) % 16**6:06x}{random.getrandbits(24):06x}"
+    )
 
 
 def keyed_id(*key: str) -> str:
@@ -19,4 +23,9 @@ def keyed_id(*key: str) -> str:
 
 
 def new_secret() -> str:
-    return secrets.token_hex(12)
+    """Drawn many at a time, since each call to the system lets another thread cut in."""
+    while True:
+        try:
+            return _unused_secrets.pop()
+        except IndexError:
+            _unused_secrets.extend(secrets.token_bytes(12 * 256).hex(" ", 12).split())

@@ -30,7 +30,9 @@ def take(
 ) -> list[Chore]:
     tickets.take_turn(db)
     wanted = {"name": name, "now": to_micros(now), "limit": limit}
-    rows = [*db.execute(_OTHERS, wanted | {"after": after}), *db.execute(_OLDEST, wanted)]
+    rows = list(db.execute(_OTHERS, wanted | {"after": after}))
+    if len(rows) < limit:
+        rows += db.execute(_OLDEST, wanted)
     taken = [Chore(*row) for row in dict.fromkeys(rows)][:limit]
     these = errands.c.id.in_([chore.id for chore in taken])
     db.execute(errands.update().where(these).values(ticket=ticket))

@@ -42,14 +42,30 @@ def connect(url: str) -> sa.Engine:
 
 
 @contextmanager
+def as_unavailable() -> Iterator[None]:
+    """For the errors that say that the database cannot be used, not that a statement is wrong."""
+    try:
+        yield
+    except sa.exc.DBAPIError as error:
+        is_damaged = type(error) is sa.exc.DatabaseError
+        if is_damaged or isinstance(error, sa.exc.OperationalError | sa.exc.InterfaceError):
+            raise _unavailable(error) from error
+        raise
+
+
+@contextmanager
 def in_use(engine: sa.Engine) -> Iterator[sa.Engine]:
-    """For an engine that serves one piece of work."""
+    """For one piece of work, such as a restore, which any error of the database's ends."""
     try:
         yield engine
     except sa.exc.DBAPIError as error:
-        raise StoreUnavailable(str(error.orig).strip().splitlines()[0]) from error
+        raise _unavailable(error) from error
     finally:
         engine.dispose()
+
+
+def _unavailable(error: sa.exc.DBAPIError) -> StoreUnavailable:
+    return StoreUnavailable(str(error.orig).strip().partition("\n")[0])
 
 
 def _set_up_postgresql(connection: Any, record: object) -> None:

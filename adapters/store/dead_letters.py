@@ -8,6 +8,7 @@ import msgspec
 import sqlalchemy as sa
 from msgspec.structs import replace
 
+from adapters.store.among import among
 from adapters.store.bulk import write_all
 from adapters.store.directory import Directory
 from adapters.store.letters import has_fate
@@ -43,7 +44,7 @@ _DETAILS = _FAILED.add_columns(
         ),
         else_=_LAST_RECORD.where(ledger.c.case_id == outbox.c.case_id).scalar_subquery(),
     ).label("recorded_at"),
-).where(outbox.c.id.in_(sa.bindparam("ids", expanding=True)))
+).where(among(outbox.c.id, "ids"))
 _PUT_BACK = outbox.update().where(outbox.c.id == sa.bindparam("key"))
 
 Judged = tuple[DeadLetter, Hindrance | None]

@@ -7,15 +7,14 @@ import msgspec
 import sqlalchemy as sa
 
 from adapters.store import tables as t
+from adapters.store.among import among
 from adapters.store.rows import code_hash, to_json, to_micros
 from core.neighbourhoods import Neighbourhood
 from core.people import Group, Person
 from core.ports.store import Changes
 
 _MEMBER_TYPES: dict[str, type[Person | Group]] = {"person": Person, "group": Group}
-_BY_ID = sa.select(t.neighbourhoods).where(
-    t.neighbourhoods.c.id.in_(sa.bindparam("ids", expanding=True))
-)
+_BY_ID = sa.select(t.neighbourhoods).where(among(t.neighbourhoods.c.id, "ids"))
 
 
 class Directory:
@@ -41,7 +40,7 @@ class Directory:
         return known[1]
 
     def by_id(self, db: sa.Connection, ids: Collection[str]) -> dict[str, Neighbourhood]:
-        rows = db.execute(_BY_ID, {"ids": list(ids)}).all() if ids else ()
+        rows = db.execute(_BY_ID, {"ids": ids}).all() if ids else ()
         return {row.id: self.get(db, row) for row in rows}
 
     def save(self, db: sa.Connection, changes: Changes) -> None:

@@ -8,6 +8,7 @@ import msgspec
 import sqlalchemy as sa
 
 from adapters.store import tickets
+from adapters.store.among import among
 from adapters.store.bulk import write_all
 from adapters.store.directory import Directory
 from adapters.store.rows import from_micros, to_address, to_json, to_micros
@@ -30,12 +31,11 @@ _COLUMNS = [
     outbox.c[name]
     for name in ("id", "neighbourhood_id", "body", "queued_at", "due", "attempts", "tried")
 ]
-_HOLDS = sa.bindparam("holds", expanding=True, type_=sa.BigInteger)
 _earlier = outbox.alias()
 _CHAT_IS_FREE = ~sa.exists().where(
     _earlier.c.recipient == outbox.c.recipient,
     _earlier.c.ticket > sa.literal_column("0"),
-    _earlier.c.ticket.not_in(_HOLDS),
+    ~among(_earlier.c.ticket, "holds"),
 )
 
 
@@ -58,10 +58,10 @@ _READY = {
     .limit(sa.bindparam("limit"))
     for level in Urgency
 }
-_TAKE = (
-    outbox.update().where(outbox.c.id.in_(sa.bindparam("ids", expanding=True))).values(fate="taken")
+_TAKE = outbox.update().where(among(outbox.c.id, "ids")).values(fate="taken")
+_WITHDRAWN = sa.select(outbox.c.id).where(
+    among(outbox.c.ticket, "holds"), outbox.c.fate == "dropped"
 )
-_WITHDRAWN = sa.select(outbox.c.id).where(outbox.c.ticket.in_(_HOLDS), outbox.c.fate == "dropped")
 _RECORD = outbox.update().where(outbox.c.id == sa.bindparam("key")).values(ticket=sa.null())
 _SENT = _RECORD.values(fate="sent")
 # A letter that was withdrawn while it was out stays withdrawn.

@@ -14,14 +14,14 @@ from adapters.store import chores, database, letters, tickets
 from adapters.store import tables as t
 from adapters.store.directory import Directory
 from adapters.store.rows import CaseReader, from_micros, to_json
-from adapters.store.transaction import CASE_COLUMNS, CallFor, SqlTransaction
+from adapters.store.saving import CallFor
+from adapters.store.transaction import CASE_COLUMNS, SqlTransaction
 from core import ledger
 from core.cases import Case, CaseFile
 from core.neighbourhoods import Neighbourhood
 from core.people import Address
 from core.ports.errands import Chore
 from core.ports.letters import Dealt, Hand, Letter
-from core.ports.store import StoreUnavailable
 from core.sharing import Ticket
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ class SqlStore:
         # SQLite runs on the event loop: its calls are short, and in a thread each row would
         # queue for the interpreter lock. A server can keep us waiting, so it gets a thread.
         self._thread = ThreadPoolExecutor(1, "store") if self.is_shared else None
-        with _as_unavailable():
+        with database.as_unavailable():
             database.migrate(self._engine)
 
     def close(self) -> None:
@@ -78,7 +78,7 @@ class SqlStore:
     @contextmanager
     def begin(self) -> Iterator[sa.Connection]:
         try:
-            with self._one_at_a_time, _as_unavailable(), self._engine.begin() as db:
+            with self._one_at_a_time, database.as_unavailable(), self._engine.begin() as db:
                 yield db
         except BaseException:
             self.directory.forget()
@@ -193,15 +193,3 @@ class SqlStore:
     def finish_chore(self, chore: Chore, retry_at: datetime | None) -> None:
         with self.begin() as db:
             chores.finish(db, chore, retry_at)
-
-
-@contextmanager
-def _as_unavailable() -> Iterator[None]:
-    try:
-        yield
-    except (sa.exc.OperationalError, sa.exc.InterfaceError) as error:
-        raise StoreUnavailable(str(error.orig).strip()) from error
-    except sa.exc.DatabaseError as error:
-        if type(error) is sa.exc.DatabaseError:  # a damaged file, not a fault in one turn
-            raise StoreUnavailable(str(error.orig)) from error
-        raise

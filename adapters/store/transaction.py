@@ -1,80 +1,56 @@
 """The engine's transaction: a few statements, however many turns share it."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
+from adapters.store import saving
 from adapters.store import tables as t
-from adapters.store import tickets
-from adapters.store.bulk import write_all
+from adapters.store.among import among
 from adapters.store.directory import Directory
-from adapters.store.rows import CaseReader, code_hash, from_micros, to_json, to_micros
+from adapters.store.rows import CaseReader, code_hash, from_micros, to_micros
 from core.cases import CaseFile
 from core.ledger import Head
 from core.messages import Message
 from core.neighbourhoods import Neighbourhood
 from core.people import Address
 from core.ports.store import Changes, Invitation, Locked
-from core.sharing import Work
 
-Row = dict[str, Any]
-CallFor = Callable[[sa.Connection, Collection[Work]], None]
-MOST_PARAMETERS = 5000
-
-_WANTED: sa.BindParameter[Any] = sa.bindparam("wanted", expanding=True)
-_KEY: sa.BindParameter[str] = sa.bindparam("key")
 CASE_COLUMNS = [t.cases.c[name] for name in CaseReader.COLUMNS]
 
 _LOCATE = sa.select(t.addresses.c.address, t.addresses.c.neighbourhood_id).where(
-    t.addresses.c.address.in_(_WANTED)
+    among(t.addresses.c.address, "wanted")
 )
 _LOCK = (
     sa.select(t.neighbourhoods)
-    .where(t.neighbourhoods.c.id.in_(_WANTED))
+    .where(among(t.neighbourhoods.c.id, "wanted"))
     .order_by(t.neighbourhoods.c.id)
     .with_for_update()
 )
 _LOCK_FREE = _LOCK.with_for_update(skip_locked=True)
-_EXISTING = sa.select(t.neighbourhoods.c.id).where(t.neighbourhoods.c.id.in_(_WANTED))
-_SEEN = sa.select(t.seen.c.key).where(t.seen.c.key.in_(_WANTED))
+_EXISTING = sa.select(t.neighbourhoods.c.id).where(among(t.neighbourhoods.c.id, "wanted"))
+_SEEN = sa.select(t.seen.c.key).where(among(t.seen.c.key, "wanted"))
 _DUE = (
     sa.select(t.cases.c.neighbourhood_id, t.cases.c.id)
     .join(t.neighbourhoods, t.neighbourhoods.c.id == t.cases.c.neighbourhood_id)
     .where(
         t.cases.c.wake_rank == sa.bindparam("rank"),
         t.cases.c.wake_at <= sa.bindparam("now"),
-        t.cases.c.neighbourhood_id.not_in(sa.bindparam("except_for", expanding=True)),
+        ~among(t.cases.c.neighbourhood_id, "except_for"),
     )
     .order_by(t.cases.c.wake_at)
     .limit(sa.bindparam("limit"))
     .with_for_update(of=t.neighbourhoods, skip_locked=True)
 )
-_FILES = sa.select(*CASE_COLUMNS, t.cases.c.neighbourhood_id).where(t.cases.c.id.in_(_WANTED))
+_FILES = sa.select(*CASE_COLUMNS, t.cases.c.neighbourhood_id).where(among(t.cases.c.id, "wanted"))
 _TAGS = sa.select(t.case_tags.c.neighbourhood_id, t.case_tags.c.tag, t.case_tags.c.case_id)
-_TAGGED = _TAGS.where(t.case_tags.c.tag.in_(_WANTED))
+_TAGGED = _TAGS.where(among(t.case_tags.c.tag, "wanted"))
 _ONE_TAG = _TAGS.where(
-    t.case_tags.c.tag == sa.bindparam("tag"), t.case_tags.c.neighbourhood_id.in_(_WANTED)
+    t.case_tags.c.tag == sa.bindparam("tag"), among(t.case_tags.c.neighbourhood_id, "wanted")
 )
 _TAGGED_HERE = _TAGGED.where(t.case_tags.c.neighbourhood_id == sa.bindparam("here"))
-_UPDATE_CASE = t.cases.update().where(t.cases.c.id == _KEY)
-_UPDATE_HEAD = (
-    t.neighbourhoods.update()
-    .where(t.neighbourhoods.c.id == _KEY)
-    .values(version=t.neighbourhoods.c.version + 1)
-)
-_UNTAG = t.case_tags.delete().where(*(c == sa.bindparam(c.name) for c in t.case_tags.c))
-_WITHDRAW = (
-    t.outbox.update()
-    .where(
-        t.outbox.c.case_id == _KEY,
-        t.outbox.c.slot == sa.bindparam("which"),
-        t.outbox.c.fate.in_([sa.literal_column("'waiting'"), sa.literal_column("'taken'")]),
-    )
-    .values(fate="dropped")
-)
-_INSERT = {table: table.insert().inline() for table in t.metadata.tables.values()}
 
 
 class SqlTransaction:
@@ -83,7 +59,7 @@ class SqlTransaction:
         db: sa.Connection,
         directory: Directory,
         read_case: CaseReader,
-        call_for: CallFor | None = None,
+        call_for: saving.CallFor | None = None,
     ) -> None:
         self._db = db
         self._directory = directory
@@ -123,7 +99,7 @@ class SqlTransaction:
                 row.version,
                 Head(row.ledger_seq, row.ledger_hash),
             )
-            for row in self._among(query, sorted(neighbourhood_ids))
+            for row in self._among(query, neighbourhood_ids)
         ]
 
     def seen(self, keys: Collection[str]) -> set[str]:
@@ -131,7 +107,7 @@ class SqlTransaction:
 
     def due(self, now: datetime, limit: int, except_for: Collection[str]) -> dict[str, list[str]]:
         due: dict[str, list[str]] = {}
-        wanted = {"now": to_micros(now), "except_for": list(except_for)}
+        wanted = {"now": to_micros(now), "except_for": except_for}
         for rank in (0, 1):
             for here, id in self._db.execute(_DUE, wanted | {"rank": rank, "limit": limit}).all():
                 due.setdefault(here, []).append(id)
@@ -139,7 +115,7 @@ class SqlTransaction:
         return due
 
     def postpone(self, case_id: str, until: datetime) -> None:
-        self._db.execute(_UPDATE_CASE, {"key": case_id, "wake_at": to_micros(until)})
+        self._db.execute(saving.UPDATE_CASE, {"key": case_id, "wake_at": to_micros(until)})
 
     def files(self, neighbourhood_id: str, case_ids: Collection[str]) -> list[CaseFile]:
         return [file for here, file in self.files_anywhere(case_ids) if here == neighbourhood_id]
@@ -168,116 +144,12 @@ class SqlTransaction:
         to_strangers: Sequence[Message],
     ) -> None:
         at = to_micros(now)
-        self._write(_INSERT[t.seen], [{"key": key, "at": at} for key in keys])
-        self._save_cases(changes)
-        self._write(
-            _INSERT[t.ledger],
-            [
-                {name: getattr(entry, name) for name in entry.__struct_fields__}
-                for each in changes
-                for entry in each.entries
-            ],
-        )
-        self._write(
-            _UPDATE_HEAD,
-            [
-                {
-                    "key": each.neighbourhood.id,
-                    "ledger_seq": each.head.seq,
-                    "ledger_hash": each.head.hash,
-                }
-                for each in changes
-            ],
-        )
+        saving.seen(self._db, at, keys)
+        saving.cases(self._db, changes)
+        saving.ledgers(self._db, changes)
         for each in changes:
             self._directory.save(self._db, each)
-        self._save_work(at, changes, to_strangers)
+        saving.work(self._db, at, changes, to_strangers, self._call_for)
 
-    def _save_work(
-        self, at: int, changes: Sequence[Changes], to_strangers: Sequence[Message]
-    ) -> None:
-        """It comes last, since from a withdrawal to the commit no process can take a letter."""
-        errands = [
-            {
-                "neighbourhood_id": each.neighbourhood.id,
-                "name": errand.name,
-                "due": at,
-                "attempts": 0,
-                "body": to_json(errand),
-            }
-            for each in changes
-            for errand in each.errands
-        ]
-        letters = [_letter(each.neighbourhood.id, m, at) for each in changes for m in each.messages]
-        letters += (_letter(None, message, at) for message in to_strangers)
-        withdrawn = [{"key": id, "which": slot} for each in changes for id, slot in each.withdrawn]
-        self._write(_INSERT[t.errands], errands)
-        work = [Work.LETTERS] * bool(letters) + [Work.ERRANDS] * bool(errands)
-        if work and self._call_for:
-            self._call_for(self._db, work)
-        if withdrawn:
-            tickets.take_turn(self._db)
-            self._write(_WITHDRAW, withdrawn)
-        self._write(_INSERT[t.outbox], letters)
-
-    def _save_cases(self, changes: Sequence[Changes]) -> None:
-        new: list[Row] = []
-        changed: list[Row] = []
-        tagged: list[Row] = []
-        untagged: list[Row] = []
-        for each in changes:
-            here = each.neighbourhood.id
-            for id, (file, standing) in each.files.items():
-                row = {
-                    "state": standing.state.value,
-                    "wake_at": standing.wake_at and to_micros(standing.wake_at),
-                    "wake_rank": 0 if standing.urgent else 1,
-                    "body": to_json(file.case),
-                    "questions": to_json((file.questions, file.spent)),
-                    "tags": to_json(file.tags),
-                }
-                before = each.before[id]
-                if before is None:
-                    row.update(
-                        id=id,
-                        neighbourhood_id=here,
-                        kind=file.case.kind,
-                        trace=file.trace,
-                        opened_at=to_micros(file.opened_at),
-                    )
-                    new.append(row)
-                else:
-                    row["key"] = id
-                    changed.append(row)
-                had = before.tags if before else ()
-                for tag in set(file.tags).symmetric_difference(had):
-                    rows = untagged if tag in had else tagged
-                    rows.append({"tag": tag, "neighbourhood_id": here, "case_id": id})
-        self._write(_INSERT[t.cases], new)
-        self._write(_UPDATE_CASE, changed)
-        self._write(_INSERT[t.case_tags], tagged)
-        self._write(_UNTAG, untagged)
-
-    def _write(self, statement: sa.UpdateBase, rows: list[Row]) -> None:
-        write_all(self._db, statement, rows)
-
-    def _among(self, query: sa.Executable, wanted: Collection[str], **more: str) -> Iterator[Any]:
-        values = list(wanted)
-        for start in range(0, len(values), MOST_PARAMETERS):
-            part = values[start : start + MOST_PARAMETERS]
-            yield from self._db.execute(query, {"wanted": part, **more}).all()
-
-
-def _letter(neighbourhood_id: str | None, message: Message, at: int) -> Row:
-    return {
-        "neighbourhood_id": neighbourhood_id,
-        "case_id": message.case_id,
-        "slot": message.slot,
-        "recipient": message.to,
-        "urgency": message.urgency.value,
-        "queued_at": at,
-        "due": at,
-        "fate": "waiting",
-        "attempts": 0,
-        "body": to_json(message),
-    }
+    def _among(self, query: sa.Executable, wanted: Collection[str], **more: str) -> Sequence[Any]:
+        return self._db.execute(query, {"wanted": wanted, **more}).all() if wanted else ()

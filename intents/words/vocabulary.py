@@ -70,6 +70,8 @@ class Vocabulary:
             return word
         if not spelling[0].isalnum():
             return _mark(spelling)
+        if spelling.isascii() and spelling.isdigit():
+            return Word(spelling, spelling, 0, spelling)
         written, spelling = spelling, self.in_latin(spelling)
         slip = self._mistyped.get(spelling) or self._mistyped.get(unstretched(spelling))
         if word := self._heard(spelling) or self._words.get(spelling) or slip:

@@ -48,20 +48,12 @@ def upgrade() -> None:
     op.create_index(
         "cases_by_neighbourhood", "cases", ["neighbourhood_id", "opened_at"], unique=False
     )
-    for name, last, where in (
-        ("cases_by_kind", "opened_at", sa.text("kind <> 'promise'")),
-        ("live_cases", "wake_at", sa.text("kind <> 'promise' AND wake_at IS NOT NULL")),
-    ):
-        columns = ["neighbourhood_id", "kind", last]
-        op.create_index(name, "cases", columns, sqlite_where=where, postgresql_where=where)
-    op.create_index(
-        "timers",
-        "cases",
-        ["wake_rank", "wake_at"],
-        unique=False,
-        sqlite_where=sa.text("wake_at IS NOT NULL"),
-        postgresql_where=sa.text("wake_at IS NOT NULL"),
+    by_kind, no_promise = ["neighbourhood_id", "kind"], "kind <> 'promise'"
+    _partial_index("cases_by_kind", "cases", [*by_kind, "opened_at"], no_promise)
+    _partial_index(
+        "live_cases", "cases", [*by_kind, "wake_at"], f"{no_promise} AND wake_at IS NOT NULL"
     )
+    _partial_index("timers", "cases", ["wake_rank", "wake_at"], "wake_at IS NOT NULL")
     op.create_table(
         "errands",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
