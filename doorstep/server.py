@@ -69,6 +69,7 @@ async def running(
         wiring.observer.follow(install.engine)
         rounds = Rounds(wiring, channels, connections)
         wiring.problems = rounds.problems
+        await rounds.make_channels_known()
         working = asyncio.create_task(_work(wiring, rounds))
         working.add_done_callback(_stop_if_failed)
         try:

@@ -12,14 +12,15 @@ from bots.alexa.session import Offer, Which
 from bots.alexa.speech import Speech, for_the_ear, wording
 from core.conversation import picks
 from core.messages import Message, Phrase, phrase
+from core.reach.ways import can_be_reached
 
 
 def read_out(replies: Sequence[Message], home: Home) -> tuple[Phrase, ...]:
     spoken = [each for each in replies if each.topic != picks.TOPIC]
     said = [for_the_ear(each.text) for each in spoken]
     if waiting := next((each for each in spoken if each.awaited), None):
-        person = home.neighbourhood.people.get(waiting.to or "")
-        said.append(Phrase("alexa.on_phone" if person and person.routes() else "alexa.no_phone"))
+        has_phone = can_be_reached(home.neighbourhood, waiting.to)
+        said.append(Phrase("alexa.on_phone" if has_phone else "alexa.no_phone"))
     return tuple(said)
 
 

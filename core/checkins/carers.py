@@ -10,14 +10,10 @@ from core.membership.references import answering_to
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person, Role
-from core.reach.manners import usable_routes
+from core.reach.ways import can_be_reached, open_routes
 
 NEAREST = 3
 RESERVES = 8
-
-
-def can_be_reached(here: Neighbourhood, person_id: str) -> bool:
-    return person_id in here.people and bool(usable_routes(here.people[person_id]))
 
 
 def reachable(here: Neighbourhood, ids: Iterable[str]) -> list[str]:
@@ -69,8 +65,7 @@ def with_home(here: Neighbourhood, person_id: str) -> Phrase:
 
 
 def by_call(here: Neighbourhood, person_id: str) -> Address | None:
-    routes = here.people[person_id].routes() if person_id in here.people else []
-    return next((route for route in routes if route.channel == "call"), None)
+    return next((route for route in open_routes(here, person_id) if route.channel == "call"), None)
 
 
 def _named(here: Neighbourhood, names: Iterable[str], elder: Person) -> list[str]:

@@ -11,8 +11,8 @@ from core.effects import Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
 from core.questions import Choice
-from core.reach.manners import usable_routes
 from core.reach.secretary import in_charge
+from core.reach.ways import if_reached, open_routes
 
 SMALLEST_CODE = 100_000
 MOST_WRONG_CODES = 5
@@ -45,7 +45,8 @@ def send_again(checkin: CheckIn, by: str, scene: Scene) -> Step:
     too_many = by != checkin.elder and len(checkin.visiting.code_hashes) >= MOST_CODES
     if too_many or _is_closed(checkin, scene):
         return Outcome(checkin, Tell(by, phrase("checkin.visit.no_more_codes", elder=elder)))
-    told = Tell(by, phrase("checkin.visit.code_again", elder=elder))
+    again = phrase("checkin.visit.code_again", elder=elder)
+    told = Tell(by, if_reached(scene.neighbourhood, checkin.elder, again))
     return send(checkin, scene).also(told if by != checkin.elder else None)
 
 
@@ -89,9 +90,7 @@ def without_code(checkin: CheckIn, person: str, scene: Scene) -> Step:
         *(alerts.ask_calmly(each.id, "vouch", text, scene, *VOUCH) for each in secretaries),
     )
     # A code that was read out at seven is easily lost. Now the visitor is there to hear it too.
-    on_a_landline = all(
-        each.channel == "call" for each in usable_routes(here.people[checkin.elder])
-    )
+    on_a_landline = all(each.channel == "call" for each in open_routes(here, checkin.elder))
     return step.then(send, scene) if first_time and on_a_landline and not closed else step
 
 

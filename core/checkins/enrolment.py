@@ -14,6 +14,7 @@ from core.messages import Phrase, phrase
 from core.people import Person
 from core.questions import Choice
 from core.reach.secretary import tell_secretary
+from core.reach.ways import can_be_reached, can_ring, if_reached, open_routes
 
 PATIENCE = timedelta(hours=24)
 BUTTONS_LAST = timedelta(days=7)
@@ -29,28 +30,31 @@ def wanted_by(elder: Person) -> tuple[Way, time] | None:
 
 def described(plan: Plan, scene: Scene) -> Phrase:
     at = datetime.combine(scene.now.date(), plan.at, scene.neighbourhood.zone_of(plan.elder))
-    return phrase(f"checkin.plan.way.{plan.way.value}", at=at)
+    way = Way.MESSAGE if plan.way is Way.CALL and not can_ring(scene.neighbourhood) else plan.way
+    return phrase(f"checkin.plan.way.{way.value}", at=at)
 
 
 def ask_consent(plan: Plan, scene: Scene) -> Outcome[Plan]:
-    here = scene.neighbourhood
-    elder = here.people[plan.elder]
     plan = replace(
         plan,
         consent=Consent.ASKED,
         consent_until=scene.now + PATIENCE,
         secretary_told=False,
-        reached_at=tuple(map(str, elder.routes())),
+        reached_at=tuple(map(str, open_routes(scene.neighbourhood, plan.elder))),
     )
     return Outcome(plan, _consent_question(plan, scene))
 
 
 def no_answer_yet(plan: Plan, scene: Scene) -> Outcome[Plan]:
     """The secretary hears after a day, and she is asked once more. After a week it lapses."""
-    if plan.secretary_told:
-        return Outcome(stopped(plan), Record("checkin.consent", {"given": False}))
     here = scene.neighbourhood
-    news = phrase("checkin.plan.no_consent_yet", who=carers.with_home(here, plan.elder))
+    was_asked = can_be_reached(here, plan.elder)
+    if plan.secretary_told and was_asked:
+        return Outcome(stopped(plan), Record("checkin.consent", {"given": False}))
+    if plan.secretary_told:  # a question that she never got does not lapse
+        return Outcome(replace(plan, consent_until=scene.now + BUTTONS_LAST))
+    key = "checkin.plan.no_consent_yet" if was_asked else "reach.news.not_asked"
+    news = phrase(key, who=carers.with_home(here, plan.elder))
     plan = replace(plan, secretary_told=True, consent_until=scene.now + BUTTONS_LAST)
     return Outcome(plan, _consent_question(plan, scene), *tell_secretary(here, news))
 
@@ -136,7 +140,7 @@ def family_wants_news(plan: Plan, scene: Scene) -> Outcome[Plan]:
     return Outcome(
         replace(plan, family=Family.WANTED),
         Ask(plan.elder, "family_consent", text, YES_OR_NO, scene.now + BUTTONS_LAST),
-        Tell(plan.contact, waiting) if plan.contact else None,
+        Tell(plan.contact, if_reached(here, plan.elder, waiting)) if plan.contact else None,
     )
 
 
@@ -160,7 +164,7 @@ def stopped(plan: Plan) -> Plan:
 
 def _consent_question(plan: Plan, scene: Scene) -> Ask:
     here = scene.neighbourhood
-    has_family = carers.contacts(here, here.people[plan.elder])
+    has_family = carers.reachable(here, carers.contacts(here, here.people[plan.elder]))
     text = phrase(
         "checkin.plan.consent",
         name=here.name_of(plan.elder),

@@ -12,6 +12,7 @@ from core.effects import Ask, Effect, Errand, Outcome, Record, Send, Start, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
 from core.questions import Choice
+from core.reach.ways import can_ring
 
 RECORD = "record"
 """The choice whose key makes a call listen, and keep what it hears."""
@@ -90,6 +91,8 @@ def decide(greeting: Greeting, input: Input, scene: Scene) -> Outcome[Greeting]:
             choices = (Choice(RECORD), Choice("no", Phrase("choice.no_thanks")))
             call = Ask(by, "greeting", text, choices, scene.now + PATIENCE, Urgency.CHOSEN, via=via)
             return Outcome(replace(greeting, recording=by), call)
+        case WantsToRecord(by) if not can_ring(here):
+            return Outcome(greeting, Tell(by, Phrase("reach.gap.calls")))
         case WantsToRecord(by):
             return Outcome(greeting, tell(by, "needs_a_phone"))
         case Recorded(ref):

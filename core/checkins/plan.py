@@ -12,6 +12,7 @@ from core.checkins.checkin import Way
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import SECRETARIES
+from core.reach.ways import can_be_reached
 
 RUNNING = "checkins running"
 """Tags every plan that has its consent."""
@@ -122,8 +123,14 @@ class Plan(Case, frozen=True, kw_only=True):
         return self.round
 
     def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
+        elder = neighbourhood.name_of(self.elder)
+        if self.consent is not Consent.NOT_GIVEN and not can_be_reached(neighbourhood, self.elder):
+            if self.consent is Consent.ASKED:
+                return phrase("reach.news.not_asked", who=elder)
+            if self.way is not Way.VISIT and not self.away:
+                return phrase("reach.gap.people", names=[elder])
         state = "paused" if self.away and self.consent is Consent.GIVEN else self.consent.value
-        return phrase(f"checkin.plan.status.{state}", elder=neighbourhood.name_of(self.elder))
+        return phrase(f"checkin.plan.status.{state}", elder=elder)
 
     def owners(self) -> tuple[str, ...]:
         return (self.elder,)

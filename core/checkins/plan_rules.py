@@ -20,6 +20,7 @@ from core.checkins.plan import (
 from core.effects import Outcome, Tell
 from core.jobs import Scene
 from core.messages import Phrase, phrase
+from core.reach.ways import open_routes
 
 
 def decide(plan: Plan, input: Input, scene: Scene) -> Outcome[Plan]:
@@ -33,12 +34,9 @@ def decide(plan: Plan, input: Input, scene: Scene) -> Outcome[Plan]:
         case Opened():
             return enrolment.ask_consent(plan, scene)
         case Resume(by) if plan.consent is not Consent.GIVEN:
-            news = phrase(
-                "checkin.plan.status.asked", elder=scene.neighbourhood.name_of(plan.elder)
-            )
-            return enrolment.ask_consent(plan, scene).also(
-                None if by == plan.elder else Tell(by, news)
-            )
+            asked = enrolment.ask_consent(plan, scene)
+            news = Tell(by, asked.case.status(scene.neighbourhood, by))
+            return asked.also(None if by == plan.elder else news)
         case Answer(_, "consent", choice):
             return (enrolment.consented if choice == "yes" else enrolment.declined)(plan, scene)
         case Tick() if plan.consent is Consent.ASKED:
@@ -91,13 +89,12 @@ def _roster_changed(plan: Plan, scene: Scene) -> Outcome[Plan]:
     changed = wanted != (plan.way, plan.at)
     plan = replace(plan, way=wanted[0], at=wanted[1])
     if plan.consent is not Consent.GIVEN:
-        has_joined = tuple(map(str, elder.routes())) != plan.reached_at
+        routes = tuple(map(str, open_routes(scene.neighbourhood, plan.elder)))
+        has_joined = not set(routes) <= set(plan.reached_at)
         ask_again = changed or plan.dropped or (plan.consent is Consent.ASKED and has_joined)
-        return (
-            enrolment.ask_consent(replace(plan, dropped=False), scene)
-            if ask_again
-            else Outcome(plan)
-        )
+        if ask_again:
+            return enrolment.ask_consent(replace(plan, dropped=False), scene)
+        return Outcome(replace(plan, reached_at=routes))
     if not changed:
         return enrolment.enlist(plan, scene)
     assert plan.next_day is not None

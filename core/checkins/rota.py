@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from core import ids
 from core.cases import Case, Input, Standing, State
-from core.checkins import carers
 from core.effects import Effect, Outcome, Send, Start
 from core.jobs import Scene
 from core.neighbourhoods import Neighbourhood
 from core.people import Role
+from core.reach.ways import can_be_reached
 
 LOOKS_BACK = timedelta(days=28)
 
@@ -111,7 +111,7 @@ def _find(rota: Rota, wanted: FindVolunteer, here: Neighbourhood) -> Outcome[Rot
     free = [
         each.id
         for each in here.with_role(Role.VOLUNTEER)
-        if carers.can_be_reached(here, each.id) and each.is_free_on(day)
+        if can_be_reached(here, each.id) and each.is_free_on(day)
         if not ((away := rota.away.get(each.id)) and away.start <= day < away.until)
     ]
     today = _day(rota, day)

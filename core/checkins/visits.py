@@ -14,6 +14,7 @@ from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
 from core.questions import Choice
 from core.reach.secretary import in_charge
+from core.reach.ways import those_reached
 
 ACCEPT = Choice("yes", Phrase("choice.will_visit"))
 
@@ -102,7 +103,7 @@ def pass_on_need(checkin: CheckIn, person: str, scene: Scene) -> list[Tell]:
         *carers.contacts(here, here.people[checkin.elder]),
     )
     told = [id for id in dict.fromkeys(hearers) if id != person]
-    thanks = phrase("checkin.visit.needs_told", names=map(here.name_of, told))
+    thanks = those_reached(here, told, "checkin.visit.needs_told")
     return [
         *(Tell(id, news) for id in told),
         Tell(person, thanks if told else Phrase("checkin.thanks")),

@@ -11,6 +11,7 @@ from core.effects import Ask, Outcome, Record, Remove, Tell
 from core.jobs import Scene
 from core.messages import Phrase, phrase
 from core.questions import Choice
+from core.reach.ways import if_reached, those_reached
 
 PATIENCE = timedelta(days=7)
 
@@ -47,7 +48,7 @@ def invite(circle: Circle, invite: InviteToCircle, scene: Scene) -> Outcome:
         Choice("yes", Phrase("choice.join_circle")),
         Choice("no", Phrase("choice.no_thanks")),
     )
-    told = phrase("circle.invited", circle=circle.name, names=map(name_of, new))
+    told = those_reached(scene.neighbourhood, new, "circle.invited", circle=circle.name)
     return Outcome(
         replace(circle, invitations=(*others, *(Invitation(each, each, until) for each in new))),
         Tell(invite.by, told if new else phrase("circle.ready", circle=circle.name)),
@@ -59,7 +60,8 @@ def knock(circle: Circle, person: str, scene: Scene) -> Outcome:
     if person in circle.members:
         return Outcome(circle, Tell(person, phrase("circle.ready", circle=circle.name)))
     name_of, host, until = scene.neighbourhood.name_of, circle.members[0], scene.now + PATIENCE
-    waiting = Tell(person, phrase("circle.knocked", name=name_of(host), circle=circle.name))
+    knocked = phrase("circle.knocked", name=name_of(host), circle=circle.name)
+    waiting = Tell(person, if_reached(scene.neighbourhood, host, knocked))
     earlier = _invitation(circle, person)
     if earlier and earlier.asked == person:
         return answer(circle, person, True, scene)

@@ -18,6 +18,7 @@ from core.people import Role
 from core.questions import Choice
 from core.reach.manners import usable_routes
 from core.reach.secretary import in_charge
+from core.reach.ways import can_be_reached
 
 CHECKING = "delivery.checking"
 TIME_TO_ACT = timedelta(hours=1)
@@ -33,6 +34,12 @@ def ladder(here: Neighbourhood) -> list[list[str]]:
 
 def first_rung(here: Neighbourhood) -> list[str]:
     return next(iter(ladder(here)), [])
+
+
+def if_coordinated(here: Neighbourhood, claim: Phrase) -> Phrase:
+    """A claim that the coordinator will hear, or else the truth."""
+    hears = any(can_be_reached(here, id) for id in first_rung(here))
+    return claim if hears else Phrase("reach.no_coordinator")
 
 
 def may_decide(person: str, here: Neighbourhood) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from core.deliveries import recipients, telling
 from core.deliveries.day import Fate, Phase, Run, Topic, Worry
-from core.deliveries.draft import Draft, choice
+from core.deliveries.draft import Draft, choice, if_coordinated
 from core.deliveries.plan import Stop
 from core.messages import Phrase, phrase
 from core.questions import Choice
@@ -56,7 +56,7 @@ def lose_driver(draft: Draft, run: Run, worry: Worry) -> None:
 
 
 def decline(draft: Draft, run: Run) -> None:
-    draft.tell(run.route.driver, Phrase("delivery.declined"))
+    draft.tell(run.route.driver, if_coordinated(draft.here, Phrase("delivery.declined")))
     draft.record("declined", route=run.name)
     lose_driver(draft, run, Worry.DECLINED)
 

@@ -20,6 +20,7 @@ from core.jobs import Files, Heard, cases_tagged
 from core.messages import Phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Role
+from core.reach.ways import if_reached
 from core.readings import Assumption
 from core.turns import File, Words
 
@@ -101,7 +102,8 @@ def _what_if(heard: Heard, days: dict[str, Delivery], here: Neighbourhood) -> li
             case None:
                 continue
             case Reassigned() as handed:
-                return [Tell(me, Phrase("delivery.noted.ask")), Send(id, handed)]
+                asking = if_reached(here, handed.driver, Phrase("delivery.noted.ask"))
+                return [Tell(me, asking), Send(id, handed)]
             case Input() as other:
                 return [Send(id, other)]
     return [Tell(me, Phrase(f"delivery.how.{heard.reading.command}"))]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from core.cases import State
 from core.deliveries.day import Fate, Run, Topic
-from core.deliveries.draft import Draft, first_rung
+from core.deliveries.draft import Draft, first_rung, if_coordinated
 from core.deliveries.plan import Stop
 from core.messages import Phrase, phrase
 from core.questions import Choice
@@ -35,7 +35,8 @@ def tell_fate(draft: Draft, run: Run, stop: Stop, fate: Fate) -> None:
         text, choices = phrase("delivery.arrived", driver=driver), (Choice("yes"), Choice("no"))
         draft.ask(stop.recipient, Topic.RECEIPT.on(stop.id), text, choices, awaited=False)
     else:
-        draft.tell(stop.recipient, phrase("delivery.missed_you", driver=driver))
+        told = if_coordinated(draft.here, Phrase("delivery.will_be_told"))
+        draft.tell(stop.recipient, phrase("delivery.missed_you", driver=driver, told=told))
 
 
 def drop(draft: Draft, run: Run, stops: tuple[Stop, ...]) -> Run:
@@ -56,6 +57,7 @@ def on_receipt(draft: Draft, person: str, stop: int, has_arrived: bool) -> None:
             driver, name = draft.here.name_of(run.route.driver), draft.here.name_of(person)
             for coordinator in () if has_arrived else first_rung(draft.here):
                 draft.tell(coordinator, phrase("delivery.disputed", name=name, driver=driver), run)
-    draft.tell(person, Phrase("delivery.thanks" if has_arrived else "delivery.will_look"))
+    sorry = if_coordinated(draft.here, Phrase("delivery.will_look"))
+    draft.tell(person, Phrase("delivery.thanks") if has_arrived else sorry)
     if not has_arrived and draft.day.state is State.DONE:
         draft.change(state=State.MISSED)

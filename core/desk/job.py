@@ -7,6 +7,7 @@ from core.jobs import Files, Heard, Job
 from core.messages import Phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person
+from core.reach.ways import open_routes
 
 
 class SendDeskLink(Favour, frozen=True, kw_only=True):
@@ -17,7 +18,7 @@ class SendDeskLink(Favour, frozen=True, kw_only=True):
 
 def own_chats(person: Person, here: Neighbourhood) -> list[Address]:
     """Where a link can be read by this person and nobody else, best first."""
-    written = (route for route in person.routes() if route.channel != "call")
+    written = (route for route in open_routes(here, person.id) if route.channel != "call")
     return [route for route in written if len(here.people_at(route)) == 1]
 
 

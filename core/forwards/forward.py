@@ -13,6 +13,7 @@ from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Person
 from core.questions import Choice
+from core.reach.ways import can_be_reached
 from core.turns import Turn, Words
 
 PATIENCE = timedelta(hours=24)
@@ -105,6 +106,9 @@ def _ask_author(forward: Forward, author: str, scene: Scene) -> Outcome:
     if author == forward.forwarder:  # even one's own name is only words
         return _ask_who(forward, (), scene)
     forward = replace(forward, author=author, until=scene.now + PATIENCE)
+    if not can_be_reached(scene.neighbourhood, author):
+        cannot = phrase("reach.cannot", names=[scene.neighbourhood.name_of(author)])
+        return _close(forward, Tell(forward.forwarder, cannot))
     forwarder = scene.neighbourhood.name_of(forward.forwarder)
     text = phrase("forward.yours", name=forwarder, words=forward.quote)
     choices = (Choice("yes", Phrase("choice.track")), DROP)

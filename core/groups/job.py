@@ -10,6 +10,7 @@ from core.jobs import Files, Heard, Job, Scene
 from core.messages import Phrase, Urgency, phrase
 from core.people import SECRETARIES, WALKED_IN, Group, Role
 from core.questions import Choice
+from core.reach.ways import if_reached
 from core.turns import Added
 
 PATIENCE = timedelta(days=2)
@@ -115,5 +116,7 @@ def _open_or_close(heard: Heard, group: Group, files: Files) -> Sequence[Effect]
     opening = Opening(
         group=group.id, admin=person.id, approver=approver.id, until=files.now + PATIENCE
     )
-    waiting = phrase("group.open_asked", name=approver.name)
+    waiting = if_reached(
+        files.neighbourhood, approver.id, phrase("group.open_asked", name=approver.name)
+    )
     return [Start(opening), *([] if approver is person else [Tell(person.id, waiting)])]

@@ -14,6 +14,7 @@ from core.jobs import Files, Scene
 from core.messages import Phrase, Urgency, phrase
 from core.neighbourhoods import Neighbourhood
 from core.questions import Choice
+from core.reach.ways import those_reached
 
 READ, ACCEPTED = "import.read", "import.accepted"
 
@@ -108,6 +109,6 @@ def follow(event: Record, files: Files) -> Iterator[Effect]:
             promise = replace(promise, due=None, assumed=None)
         yield Start(promise, candidate.id)
     if others:
-        yield Tell(offer.sender, phrase("import.asked", names=map(name_of, others)))
+        yield Tell(offer.sender, those_reached(files.neighbourhood, others, "import.asked"))
     elif not new:
         yield Tell(offer.sender, Phrase("import.nothing_new"))

@@ -15,6 +15,7 @@ from core.membership.preferences import Choose, Preference, channel_name, descri
 from core.membership.references import answering_to, label
 from core.messages import Phrase, phrase
 from core.people import PERSON_SAVED, SECRETARIES, Person
+from core.reach.ways import Ways
 from core.turns import Words
 
 _PREFERENCES = {preference.value: preference for preference in Preference}
@@ -76,7 +77,7 @@ class Membership(Job):
         if preference is Preference.QUIET:
             note = Phrase("member.quiet_note")
         elif preference is Preference.CHANNELS:
-            usable = {route.channel for route in me.routes()}
+            usable = {route.channel for route in here.policy(Ways).routes(me)}
             if missing := [channel_name(each) for each in me.channel_order if each not in usable]:
                 note = phrase("member.not_linked", channels=missing)
         told = phrase("member.set", setting=describe(preference, me, here), note=note)

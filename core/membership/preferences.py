@@ -6,6 +6,7 @@ from enum import StrEnum
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import CHANNELS, Person
+from core.reach.ways import Ways
 
 
 class Preference(StrEnum):
@@ -35,7 +36,9 @@ def describe(preference: Preference, person: Person, neighbourhood: Neighbourhoo
             start, end = (f"{clock:%H:%M}" for clock in (quiet.start, quiet.end))
             return phrase("member.setting.quiet", start=start, end=end)
         case Preference.CHANNELS:
-            names = dict.fromkeys(route.channel for route in person.routes())
+            names = dict.fromkeys(
+                route.channel for route in neighbourhood.policy(Ways).routes(person)
+            )
             return phrase("member.setting.channels", channels=map(channel_name, names))
 
 

@@ -11,6 +11,7 @@ from core.messages import Phrase, Urgency, phrase
 from core.promises import schedule, tracking
 from core.promises.promise import Cancel, Next, Promise, Sensed, Step
 from core.questions import Choice
+from core.reach.ways import can_be_reached
 
 WITNESS_PATIENCE = timedelta(days=3)
 UNDO = Choice("undo")
@@ -183,6 +184,8 @@ def withdraw(promise: Promise, scene: Scene) -> Outcome:
     here, title = scene.neighbourhood, promise.called(scene.neighbourhood, promise.asked_by)
     news = phrase("promise.withdrawn_theirs", name=here.name_of(promise.asked_by), title=title)
     told = phrase("promise.withdrawn", name=here.name_of(promise.owner), title=title)
+    if not can_be_reached(here, promise.owner):
+        told = phrase("reach.dropped", name=here.name_of(promise.owner), title=title)
     ended = cancel(replace(promise, state=State.OPEN), scene, quietly=True)
     return ended.also(Tell(promise.owner, news, silent=True), Tell(promise.asked_by, told))
 

@@ -16,6 +16,7 @@ from core.promises.matching import Match, is_said_again, match
 from core.promises.open_requests import OpenRequest, TakenOn
 from core.promises.promise import Promise, Reschedule, Restated, Reword
 from core.promises.repeats import Repeat
+from core.reach.ways import can_be_reached
 from core.readings import SURE, Kind, Reading
 from core.turns import Words
 
@@ -122,6 +123,8 @@ def request(heard: Heard, files: Files) -> Sequence[Effect] | None:
         made_to=me,
         shared=True,
     )
+    if not can_be_reached(files.neighbourhood, asked.id):
+        return [Start(promise)]  # the question fails at once, and the case says so
     asking = _nod(heard) or [proposals.tell_of_asking(promise, files.neighbourhood)]
     return [Start(promise), *asking]
 

@@ -12,6 +12,7 @@ from core.neighbourhoods import Neighbourhood
 from core.promises import tracking
 from core.promises.promise import Next, Promise, Step
 from core.questions import Choice
+from core.reach.ways import if_reached
 from core.readings import Task
 
 PATIENCE = timedelta(hours=24)
@@ -43,7 +44,7 @@ def tell_of_asking(promise: Promise, here: Neighbourhood) -> Tell:
     assert promise.asked_by is not None
     task = promise.timing(promise.called(here, promise.asked_by))
     text = phrase("promise.request_sent", name=here.name_of(promise.owner), task=task)
-    return Tell(promise.asked_by, text)
+    return Tell(promise.asked_by, if_reached(here, promise.owner, text))
 
 
 def accept(promise: Promise, scene: Scene) -> Outcome:

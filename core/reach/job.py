@@ -8,28 +8,33 @@ from core.effects import Effect, Record, Save
 from core.jobs import Files, Job
 from core.messages import phrase
 from core.neighbourhoods import Neighbourhood
-from core.people import PHONE_CHANNELS, SECRETARIES, Person, Role
-from core.reach.manners import usable_routes
+from core.people import PERSON_SAVED, PHONE_CHANNELS, SECRETARIES, Person, Role
+from core.reach.gaps import gaps
 from core.reach.secretary import tell_secretary
 from core.reach.spending import Spending
+from core.reach.ways import Ways
 
 OPTED_OUT = "reach.opted_out"
 OPTED_IN = "reach.opted_in"
 """Both have the facts `person` and `channel`."""
 CAPPED = "reach.capped"
+SWITCHED = "reach.switched"
+"""A channel was set up, or taken away."""
 
 RELIED_ON = {*SECRETARIES, Role.VOLUNTEER, Role.CONTACT}
 
 
 class Reach(Job):
     policies = (Spending,)
-    follows = frozenset({OPTED_OUT, OPTED_IN, CAPPED})
+    follows = frozenset({OPTED_OUT, OPTED_IN, CAPPED, SWITCHED})
 
     def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
         here = files.neighbourhood
         if event.event == CAPPED:
             cap = f"{here.policy(Spending).daily_cap:.2f}"
             return tell_secretary(here, phrase("reach.news.capped", cap=cap))
+        if event.event == SWITCHED:
+            return _switched(here)
         before = here.people.get(event.facts["person"])
         if before is None:
             return ()
@@ -37,11 +42,26 @@ class Reach(Job):
         after = change(before, event.facts["channel"])
         if after == before:
             return ()
-        reachable = bool(usable_routes(after))
-        if reachable == bool(usable_routes(before)) or not _has_safety_role(after, here):
+        routes = here.policy(Ways).routes
+        reachable = bool(routes(after))
+        if reachable == bool(routes(before)) or not _has_safety_role(after, here):
             return [Save(after)]
         news = phrase("reach.news.back" if reachable else "reach.news.lost", name=after.name)
         return [Save(after), *tell_secretary(here, news, besides=after.id)]
+
+
+def switch_to(ways: Ways) -> list[Effect]:
+    return [Save(ways), Record(SWITCHED, kept=False)]
+
+
+def _switched(here: Neighbourhood) -> list[Effect]:
+    """To an elder's arrangement, a new channel is like a new number: she can now be asked."""
+    elders = (person.id for person in here.people.values() if person.checkin)
+    found = gaps(here, here.policy(Ways))
+    return [
+        *(Record(PERSON_SAVED, {"person": id}, kept=False) for id in elders),
+        *(tell_secretary(here, phrase("reach.news.gaps", gaps=found)) if found else ()),
+    ]
 
 
 def _opt_out(person: Person, channel: str) -> Person:

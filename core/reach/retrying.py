@@ -8,6 +8,7 @@ from msgspec import Struct
 from core.cases import CaseFile
 from core.messages import Form, Message
 from core.neighbourhoods import Neighbourhood
+from core.reach.ways import Ways, can_be_reached
 
 NEWS_LASTS = timedelta(days=1)
 
@@ -18,7 +19,7 @@ class Hindrance(StrEnum):
     SETTLED = "its question is settled"
     OVERTAKEN = "things have moved on since"
     TIMER_DUE = "its case is waiting for `doorstep serve`"
-    NO_ROUTE = "its reader has no phone or chat yet"
+    NO_ROUTE = "no channel that is set up reaches its reader"
 
 
 class DeadLetter(Struct, frozen=True, kw_only=True):
@@ -52,7 +53,7 @@ class DeadLetter(Struct, frozen=True, kw_only=True):
             return Hindrance.OVERTAKEN
         if file and (wake_at := file.case.standing().wake_at) and wake_at <= now:
             return Hindrance.TIMER_DUE
-        person = here.people.get(message.to or "")
-        if person and not (message.via or person.routes()):
+        has_via = message.via and message.via.channel not in here.policy(Ways).off
+        if message.to in here.people and not (has_via or can_be_reached(here, message.to)):
             return Hindrance.NO_ROUTE
         return None

@@ -5,16 +5,19 @@ from core.messages import Phrase, Urgency
 from core.neighbourhoods import Neighbourhood
 from core.people import Person, Role
 from core.reach.manners import usable_routes
+from core.reach.ways import Ways
 
 _IN_ORDER = ((Role.SECRETARY,), (Role.JOINT_SECRETARY,), (Role.COMMITTEE,))
 
 
 def in_charge(here: Neighbourhood, besides: str | None = None) -> list[Person]:
     """The secretary or, if none can be reached, whoever stands in."""
-    for roles in _IN_ORDER:
-        others = (each for each in here.with_role(*roles) if each.id != besides)
-        if found := [each for each in others if usable_routes(each)]:
-            return found
+    # If no channel reaches any of them, their questions still wait for them at the desk.
+    for routes in (here.policy(Ways).routes, usable_routes):
+        for roles in _IN_ORDER:
+            others = (each for each in here.with_role(*roles) if each.id != besides)
+            if found := [each for each in others if routes(each)]:
+                return found
     return []
 
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from core.effects import Start
 from core.messages import phrase
+from core.reach.ways import can_be_reached
 from core.repairs import booking, card, closing, planning
 from core.repairs.draft import Draft
 from core.repairs.repair import PLANNING, Home, Repair, Stage
@@ -43,7 +44,10 @@ def must_enter(draft: Draft, home: str, by: str) -> None:
     label = draft.repair.labels([home])
     booking.call_off(draft, phrase("repair.why.another_home", homes=label))
     draft.mark([home], enter=True)
-    draft.tell([by], phrase("repair.will_ask_home", homes=label))
+    if any(can_be_reached(draft.here, id) for id in draft.people_of([home])):
+        draft.tell([by], phrase("repair.will_ask_home", homes=label))
+    else:
+        draft.tell([by], phrase("reach.cannot", names=label))
     planning.propose(draft)
 
 

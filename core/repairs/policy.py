@@ -9,6 +9,7 @@ from msgspec import Meta
 from core.neighbourhoods import Neighbourhood, Policy
 from core.people import SECRETARIES, Person, Role
 from core.reach.secretary import in_charge
+from core.reach.ways import can_be_reached
 from core.repairs.reports import Fault, home_of
 
 STEWARDS = (Role.COMMITTEE, *SECRETARIES)
@@ -63,7 +64,7 @@ def committee(here: Neighbourhood, but: str | None = None) -> list[str]:
 
 def recorders_for(vendor: Person, here: Neighbourhood) -> list[str]:
     """Who rings a vendor who cannot be written to, and records the answers."""
-    if vendor.channel != "call" and vendor.routes():
+    if vendor.channel != "call" and can_be_reached(here, vendor.id):
         return []
     return [person.id for person in in_charge(here, besides=vendor.id)]
 

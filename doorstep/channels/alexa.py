@@ -8,6 +8,7 @@ from pydantic_settings import SettingsConfigDict
 from bots.alexa import NAME, PATH
 from core.errors import InputError
 from doorstep.channels.connection import Connection, Wiring
+from doorstep.channels.ways import ways_of
 from doorstep.health.findings import Finding
 from doorstep.install import Install
 from doorstep.settings import FromEnvironment, Settings
@@ -92,16 +93,18 @@ async def _check_credentials(settings: AlexaSettings) -> Finding:
 def _check_people(install: Install) -> Finding:
     store = install.store
     people = [
-        person
+        (person, ways_of(here))
         for here in store.neighbourhoods()
         for person in here.people.values()
         if any(address.channel == NAME for address in person.linked)
     ]
     if not people:
         return Finding("warning", "No Echo is linked yet", "Run `doorstep alexa code NAME`.")
-    if echo_only := [person.name for person in people if not person.routes()]:
+    if echo_only := [person.name for person, ways in people if not ways.routes(person)]:
         what = f"Only an Echo is linked, so no message can reach: {', '.join(echo_only)}"
-        return Finding("warning", what, "Give them a phone number, or `doorstep invite NAME`.")
+        return Finding(
+            "warning", what, "Run `doorstep invite NAME`, or give them a number and set up Twilio."
+        )
     return Finding("ok", f"People with an Echo: {len(people)}")
 
 

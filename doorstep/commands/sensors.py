@@ -66,6 +66,7 @@ def add(
     from core.evidence.overheard import is_one_voice
     from core.evidence.sensor import LONGEST_NAME, Provider, Sensor, Use, address_tag
     from core.ids import keyed_id
+    from doorstep.channels.ways import ways_of
     from doorstep.install import open_install
     from doorstep.sensors.paired import every_sensor
     from doorstep.settings import Settings
@@ -82,7 +83,7 @@ def add(
     with open_install() as install:
         here = install.neighbourhood(neighbourhood)
         person = the_person(here, owner, home)
-        if not person.routes():
+        if not ways_of(here).routes(person):
             raise InputError(f"{person.name} cannot be asked yet. Run `doorstep invite` first.")
         if provider is Provider.RING:
             address = _ring_device(install.store, person, address)

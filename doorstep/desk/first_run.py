@@ -10,12 +10,13 @@ from adapters.sheets.table import tidy
 from bots.phrases.book import languages
 from bots.web.desk.ports import Mistake
 from core import ids
-from core.effects import Notice, Record, Save
+from core.effects import Effect, Notice, Record, Save
 from core.errors import InputError
 from core.messages import Phrase
 from core.people import Person, Role
 from doorstep.channels.connection import Wiring
 from doorstep.channels.telegram import TelegramSettings
+from doorstep.channels.ways import ways_with
 from doorstep.neighbourhood.founding import found
 from doorstep.settings import save_setting
 
@@ -42,7 +43,9 @@ async def set_up(
 
     await store.run(keep)
     founded = Record("neighbourhood.founded", {"name": here.name})
-    await wiring.submit([Notice(f"founded:{here.id}", here.id, [founded, Save(secretary)])])
+    ways = ways_with({one.name for each in wiring.connections for one in each.channels})
+    effects: list[Effect] = [founded, Save(ways), Save(secretary)]
+    await wiring.submit([Notice(f"founded:{here.id}", here.id, effects)])
     if token:
         wiring.restart()  # the request in hand is answered first
     return here.id, secretary.id

@@ -9,7 +9,9 @@ from core.membership.preferences import channel_name
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import SECRETARIES
+from core.reach.gaps import gaps
 from doorstep.channels.connection import Wiring
+from doorstep.channels.ways import ways_of
 from doorstep.health import doctor
 from doorstep.reading.aids import Aids
 
@@ -39,9 +41,12 @@ async def health(wiring: Wiring, here: Neighbourhood, check_channels: bool) -> H
 
 def _at_a_glance(here: Neighbourhood) -> Iterator[Finding]:
     yield from ((f.level, Phrase("desk.health.disk"), "") for f in doctor.disk() if f.level != "ok")
-    reached = sum(bool(person.routes()) for person in here.people.values())
-    yield "ok", phrase("desk.health.reached", reached=reached, all=len(here.people)), ""
-    if not any(person.routes() for person in here.with_role(*SECRETARIES)):
+    ways = ways_of(here)
+    reached = sum(bool(ways.routes(person)) for person in here.people.values())
+    counted = phrase("desk.health.reached", reached=reached, all=len(here.people))
+    yield "ok" if reached else "warning", counted, ""
+    yield from (("warning", gap, "") for gap in gaps(here, ways))
+    if not any(map(ways.routes, here.with_role(*SECRETARIES))):
         yield "warning", Phrase("desk.health.no_secretary"), ""
 
 

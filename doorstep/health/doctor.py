@@ -2,15 +2,17 @@
 
 import shutil
 from collections.abc import Awaitable, Iterator
-from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from adapters.store.notes import SqlNotes
+from bots.phrases.wording import Wording
 from core.errors import InputError
+from core.messages import audience_of
 from core.neighbourhoods import General, Neighbourhood
 from core.people import Role
+from core.reach.gaps import gaps
 from doorstep.channels import PLATFORMS, sensors
-from doorstep.channels.twilio_settings import TwilioSettings
+from doorstep.channels.ways import ways_of
 from doorstep.health import monitor
 from doorstep.health.findings import Finding
 from doorstep.install import Install, open_install
@@ -27,7 +29,6 @@ async def examine() -> list[Finding]:
     try:
         with open_install() as install:
             findings = [*disk(), *_store(install), *await _checked(_monitor(install))]
-            findings += await _checked(_calls(install))
             channels = [
                 each
                 for platform in PLATFORMS
@@ -55,18 +56,6 @@ async def _checked(check: Awaitable[list[Finding]]) -> list[Finding]:
         return await check
     except InputError as error:
         return [Finding("problem", str(error), "Correct the setting, and run this again.")]
-
-
-async def _calls(install: Install) -> list[Finding]:
-    """A phone on the roster is no use to a check-in while nothing can ring it."""
-    people = (person for here in install.store.neighbourhoods() for person in here.people.values())
-    by_call = any(person.checkin == "call" for person in people)
-    with suppress(InputError):  # Twilio's own check names a wrong setting
-        twilio = TwilioSettings.load()
-        if by_call and not (twilio.is_on and "call" in twilio.numbers()):
-            what = "Some check-ins are by call, and calls are not set up, so nobody can be rung"
-            return [Finding("warning", what, "Set up Twilio, or change them to message or visit.")]
-    return []
 
 
 async def _monitor(install: Install) -> list[Finding]:
@@ -103,7 +92,7 @@ def _store(install: Install) -> Iterator[Finding]:
     if not places:
         yield Finding("problem", "There is no neighbourhood yet", "Run `doorstep init`.")
     for here in places:
-        yield from roster(here)
+        yield from roster(here, now)
     if (last := store.last_recorded()) and last > now + LATE:
         what = (
             f"The clock is behind: it says {now:%d %b %Y %H:%M} UTC, before the last thing recorded"
@@ -114,18 +103,20 @@ def _store(install: Install) -> Iterator[Finding]:
         yield Finding("problem", what, "Start `doorstep serve`, and keep it running.")
 
 
-def roster(neighbourhood: Neighbourhood) -> Iterator[Finding]:
+def roster(neighbourhood: Neighbourhood, now: datetime) -> Iterator[Finding]:
     name, people = neighbourhood.name, neighbourhood.people.values()
     if not people:
         mend = "Run `doorstep roster import FILE`, or `doorstep invite NAME`."
         yield Finding("warning", f"{name} has nobody on its roster", mend)
         return
-    reached = sum(bool(person.routes()) for person in people)
-    yield Finding(
-        "ok",
-        f"{name}: {reached} of {len(people)} people have a phone or have joined",
-    )
+    ways = ways_of(neighbourhood)
+    reached = sum(bool(ways.routes(person)) for person in people)
+    what = f"{name}: {reached} of {len(people)} people can be reached"
+    yield Finding("ok" if reached else "warning", what)
+    for gap in map(Wording(audience_of(None, None), now), gaps(neighbourhood, ways)):
+        what, _, mend = gap.rpartition("\n")
+        yield Finding("warning", f"{name}: {what}", mend)
     is_family = neighbourhood.policy(General).purpose == "family"
-    if not is_family and not any(each.routes() for each in neighbourhood.with_role(Role.SECRETARY)):
+    if not is_family and not any(map(ways.routes, neighbourhood.with_role(Role.SECRETARY))):
         mend = "Run `doorstep invite NAME --role secretary`, and open the link as that person."
         yield Finding("warning", f"{name} has no secretary who can be reached", mend)

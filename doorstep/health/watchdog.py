@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from adapters.store.notes import SqlNotes
+from core import ids
 from core.checkins.plan import RUNNING, Plan
 from core.effects import Notice
 from core.errors import InputError
@@ -13,8 +14,11 @@ from core.messages import Phrase
 from core.neighbourhoods import Neighbourhood
 from core.ports.channels import Channel, Trouble
 from core.ports.store import StoreUnavailable
+from core.reach.job import switch_to
 from core.reach.secretary import tell_secretary
+from core.reach.ways import Ways
 from doorstep.channels.connection import Connection, Wiring
+from doorstep.channels.ways import ways_with
 from doorstep.health import monitor
 from scheduler.vitals import Ailment, Problem
 from scheduler.watchdog import Watchdog
@@ -38,6 +42,17 @@ class Rounds:
         self._found: list[Problem] = []
         """What only the minute's look can find."""
         self._in_charge = False
+        self._ways = ways_with({channel.name for channel in channels})
+
+    async def make_channels_known(self) -> None:
+        """Rules see only a neighbourhood, so each is told which channels there are."""
+        await self._store.run(self._read_places)
+        notices = [
+            Notice(f"ways:{ids.new_secret()}", here.id, switch_to(self._ways))
+            for here in self._places
+            if Ways.section not in here.settings or here.policy(Ways) != self._ways
+        ]
+        await self._wiring.submit(notices)
 
     def take_charge(self) -> None:
         self._in_charge = True
@@ -47,8 +62,6 @@ class Rounds:
         self._in_charge = False
 
     async def run(self) -> None:
-        with suppress(StoreUnavailable):
-            await self._store.run(self._read_places)
         while True:
             await asyncio.sleep(LOOK_EVERY)
             if self._in_charge:
@@ -67,7 +80,7 @@ class Rounds:
 
     async def look(self) -> None:
         try:
-            await self._store.run(self._read_places)
+            await self.make_channels_known()
             self._found = await self._store.run(self._mornings_not_started)
             # A full disk can still be read, so only a write shows that work can be kept.
             await self._notes.put("watchdog:looked", True, self._clock())

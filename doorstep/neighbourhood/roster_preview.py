@@ -9,6 +9,8 @@ from core.membership.importing import Import
 from core.membership.revision import COLUMNS, Revision
 from core.messages import Phrase, audience_of, phrase
 from core.people import PHONE_CHANNELS, Person
+from core.reach.gaps import gaps
+from doorstep.channels.ways import ways_of
 
 
 def shown(value: object) -> str:
@@ -42,6 +44,7 @@ def notes(plan: Import, unused: Sequence[str]) -> Iterator[Phrase]:
     for person in plan.people:
         if not person.phone and (person.checkin == "call" or person.channel in PHONE_CHANNELS):
             yield phrase("desk.people.note.no_number", name=person.name)
+    yield from gaps(plan.revision.after, ways_of(plan.revision.before))
     spoken = {person.language for person in plan.people if person.language}
     if unspoken := sorted(spoken.difference(languages())):
         yield phrase("desk.people.note.unspoken", languages=", ".join(unspoken))

@@ -96,7 +96,7 @@ def test_the_operators_guide(terminal, telegram, site, tmp_path):
     terminal.before["echo DOORSTEP_BACKUP_FOLDER"] = terminal.ctrl_c
     terminal.follow(pages.OPERATOR)
     assert "@doorstep_bot" in terminal.printed["doorstep doctor"]
-    assert "calls are not set up" in terminal.printed["doorstep doctor"]  # Lakshmi has a landline
+    assert "Calls are not set up" in terminal.printed["doorstep doctor"]  # Lakshmi has a landline
     assert str(tmp_path / "backups") in terminal.printed["doorstep backup make"]
     assert site.answered, "the monitor was never pinged"
 
@@ -148,7 +148,7 @@ def test_the_command_reference(terminal, telegram, site, postgres_server):
         "doorstep restore": terminal.ctrl_c,
     }
     terminal.follow(pages.COMMANDS)
-    assert "calls are not set up" not in terminal.printed["doorstep doctor"]
+    assert "Calls are not set up" not in terminal.printed["doorstep doctor"]
     assert "45 minutes" in terminal.printed["doorstep ladder"]
     assert "North" in terminal.printed["doorstep deliveries list"]
     assert "Lakshmi Rao" in Path("lakshmi.json").read_text()

@@ -13,6 +13,8 @@ from core.checkins.checkin import StepsIn
 from core.effects import Send
 from core.messages import Phrase
 from core.people import SECRETARIES
+from core.reach.gaps import gaps
+from core.reach.ways import Ways, can_be_reached
 
 MOST_READ = 500
 MOST_SHOWN = 60
@@ -21,7 +23,8 @@ NEVER = datetime.max.replace(tzinfo=UTC)
 
 async def today(visit: Visit) -> Response:
     records, here, me = visit.desk.records, visit.here.id, visit.me
-    tags = [me.id, PUBLIC, *([ANNOUNCED] if me.has_role(*SECRETARIES) else [])]
+    is_secretary = me.has_role(*SECRETARIES)
+    tags = [me.id, PUBLIC, *([ANNOUNCED] if is_secretary else [])]
     found = [file for file in await records.tagged(here, ALARM, None) if may_open(me, file)]
     found += await records.tagged(here, AWAITING, MOST_READ, asking=me.id)
     for tag in tags:
@@ -44,7 +47,9 @@ async def today(visit: Visit) -> Response:
         "today",
         piles=[(name, len(piles[name]), [card(visit, f) for f in shown[name]]) for name in piles],
         most_read=MOST_READ,
-        is_secretary=me.has_role(*SECRETARIES),
+        is_secretary=is_secretary,
+        is_reached=can_be_reached(visit.here, me.id),
+        gaps=[*map(visit.say, gaps(visit.here, visit.here.policy(Ways)))] if is_secretary else [],
     )
 
 
