@@ -12,9 +12,8 @@ _unused_secrets: list[str] = []
 
 def new_id(now: datetime) -> str:
     """Sorts in the order of making, which also keeps inserts at the warm end of every index."""
-    return (
-        f"{int(now.timestamp() * 1000):011x}{next(_made) % 16**6:06x}{random.getrandbits(24):06x}"
-    )
+    milliseconds, serial = int(now.timestamp() * 1000), next(_made) % 16**6
+    return f"{milliseconds:011x}{serial:06x}{random.getrandbits(24):06x}"
 
 
 def keyed_id(*key: str) -> str:

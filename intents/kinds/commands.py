@@ -59,21 +59,21 @@ def plain_command(clause: Clause) -> Reading | None:
         return None
     fits: list[tuple[int, int, str, str, range]] = []
     for start in range(clause.start + 1):
-        node, at = _FROM_THE_START.get(words[start].form), start + 1
+        node, at = _FROM_THE_START.next.get(words[start].form), start + 1
         while node is not None and at < len(words):
             for name, slot, ending in node.meanings:
                 end = _before_ending(clause, at, ending)
                 if end is not None and (at < end) == bool(slot):
                     fits.append((at - start + len(ending), at, name, slot, range(at, end)))
             at += bool(words[at].roles & PAUSE and at < clause.end)
-            node, at = node.get(words[at].form), at + 1
+            node, at = node.next.get(words[at].form), at + 1
     for end in range(clause.end or 1, len(words)):
-        node, at = _FROM_THE_END.get(words[end - 1].form), end - 1
+        node, at = _FROM_THE_END.next.get(words[end - 1].form), end - 1
         while node is not None and at > clause.start:
             for name, slot, _ in node.meanings:
                 fits.append((end - at, at, name, slot, range(clause.start, at)))
             at -= 1 + bool(words[at - 1].roles & PAUSE and at - 1 > clause.start)
-            node = node.get(words[at].form)
+            node = node.next.get(words[at].form)
     if not fits:
         return None
     # The template that spells out the most words wins.

@@ -16,7 +16,7 @@ Span = tuple[int, int]
 
 _LETTER = r"[0-9A-Za-z\u00c0-\u02af\u0370-\u0963\u0966-\u1fff\u200c\u200d\u3040-\ud7ff]"
 _TOKEN = re.compile(
-    rf"(https?://\S{{1,500}}|{_LETTER}{{1,40}}(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
+    rf"(https?://\S{{1,500}}|{_LETTER}{{1,40}}+(?:(?:['’‘]|[-:./](?=\d)){_LETTER}{{1,12}}){{0,3}}"
     r"|[,.!?;:\n।॥…—–]{1,9}|(?<= )-(?= )|[\u2600-\u27bf\U0001f191-\U0001f3fa\U0001f400-\U0001faff])"
 )
 _EMPHASES = {
@@ -42,16 +42,14 @@ def without_emphasis(text: str) -> str:
 def scan(tree: Tree[str], words: list[Word], meant_end: int) -> tuple[dict[str, list[Span]], int]:
     """Where each cue is, in order and at its longest, and all the roles that the words have."""
     cues: dict[str, list[Span]] = {}
-    roles, last = 0, len(words) - 1
+    roles, end_of_all = 0, len(words)
     for start, word in enumerate(words):
         roles |= word.roles
-        if word.form not in tree:
-            continue
-        node, end = tree[word.form], start + 1
-        while True:
+        node, end = tree.next.get(word.form), start + 1
+        while node is not None:
             found = node.meanings
-            if end == meant_end and "," in node:  # a closing "please 🙏" is as good as the end
-                found += node[","].meanings
+            if end == meant_end and "," in node.next:  # a closing "please 🙏" is as good as the end
+                found += node.next[","].meanings
             for cue in found:
                 if cue not in cues:
                     cues[cue] = [(start, end)]
@@ -59,9 +57,7 @@ def scan(tree: Tree[str], words: list[Word], meant_end: int) -> tuple[dict[str, 
                     cues[cue][-1] = (start, end)
                 elif cues[cue][-1][1] < end:
                     cues[cue].append((start, end))
-            if end > last or (form := words[end].form) not in node:
-                break
-            node = node[form]
+            node = node.next.get(words[end].form) if end < end_of_all else None
             end += 1
     return cues, roles
 

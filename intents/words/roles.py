@@ -21,7 +21,7 @@ CHORE = 1 << 11  # a verb whose past tense means that a task is done
 IDLE = 1 << 12  # a verb that nobody is held to: sleep, miss
 GENERIC = 1 << 13  # a verb that fits any task: do, finish
 HELPING = 1 << 14  # a verb that only rounds off another: the "dena" of "bhar dena"
-NOUN_TOO = 1 << 15
+VERB_LAST = 1 << 15  # it belongs only to a language whose verbs come last
 
 GRAMMAR = 1 << 16  # no part of a task
 FILLER = 1 << 17  # may stand before or after what is meant: ok, so, please
@@ -34,12 +34,13 @@ ME = 1 << 23
 SOMEONE = 1 << 24
 HONORIFIC = 1 << 25
 WORKER = 1 << 26
-DESTINATION = 1 << 27
-ABBREVIATION = 1 << 28
-ARTICLE = 1 << 29  # what follows is a thing
+ARTICLE = 1 << 27  # what follows is a thing
+PAUSE = 1 << 28
+KNOWN = 1 << 29
 
-PAUSE = 1 << 30
-STOP = 1 << 31
-QUESTION_MARK = 1 << 32
-KNOWN = 1 << 33
-VERB_LAST = 1 << 34  # it belongs only to a language whose verbs come last
+# Python is quickest with numbers of up to 30 bits, so the rarer roles come last.
+NOUN_TOO = 1 << 30
+DESTINATION = 1 << 31
+ABBREVIATION = 1 << 32
+STOP = 1 << 33
+QUESTION_MARK = 1 << 34

@@ -45,20 +45,21 @@ def expand(template: str, parts: Mapping[str, str], spell: Callable[[str], str])
     return [phrase for phrase in choices(iter(_PIECE.findall(template)), None) if phrase]
 
 
-class Tree(dict[str, "Tree[T]"], Generic[T]):
+class Tree(Generic[T]):
     """Phrases by their words in order, so that finding them costs one step a word."""
 
-    __slots__ = ("meanings",)
+    __slots__ = ("meanings", "next")
 
     def __init__(self) -> None:
         self.meanings: tuple[T, ...] = ()
+        self.next: dict[str, Tree[T]] = {}
 
     def add(self, phrase: Phrase, meaning: T) -> None:
         node = self
         for word in phrase:
-            branch = node.get(word)
+            branch = node.next.get(word)
             if branch is None:
-                branch = node[word] = Tree()
+                branch = node.next[word] = Tree()
             node = branch
         if meaning not in node.meanings:
             node.meanings += (meaning,)
@@ -66,6 +67,6 @@ class Tree(dict[str, "Tree[T]"], Generic[T]):
     def share_endings(self, kept: dict[object, "Tree[T]"] | None = None) -> "Tree[T]":
         """Equal branches become one, which saves most of the memory. Nothing may be added after."""
         kept = {} if kept is None else kept
-        for word, branch in self.items():
-            self[word] = branch.share_endings(kept)
-        return kept.setdefault((self.meanings, *self, *map(id, self.values())), self)
+        for word, branch in self.next.items():
+            self.next[word] = branch.share_endings(kept)
+        return kept.setdefault((self.meanings, *self.next, *map(id, self.next.values())), self)
