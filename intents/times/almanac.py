@@ -19,6 +19,7 @@ from intents.times.values import (
 FRIDAY = 4
 _DAYS_IN = {Unit.DAY: 1, Unit.FORTNIGHT: 14}
 _WITHIN_A_WEEK = [DAY * count for count in range(7)]
+_STILL_AHEAD = timedelta(days=60)
 _MOST_WORKDAYS = 400
 
 
@@ -48,7 +49,8 @@ def add(day: date, length: Length) -> date:
     count, unit = length.count, length.unit
     if unit in MONTHS:
         months = count * MONTHS[unit]
-        return add_months(day, int(months)) + DAY * round((months - int(months)) * 30)
+        days = round((months - int(months)) * 30) + length.and_days
+        return add_months(day, int(months)) + DAY * days
     if unit is not Unit.WORKDAY:
         return day + timedelta(days=round(count * _DAYS_IN.get(unit, 7)))
     if abs(count) > _MOST_WORKDAYS:
@@ -105,6 +107,8 @@ def days_of(weekdays: Weekdays | Days, view: Viewpoint) -> Days:
 def nearest_date(view: Viewpoint, day: int, month: int | None = None) -> date:
     """The next such date, or the last in a sentence about the past. Today counts."""
     today, way = view.today, -1 if view.past else 1
+    if view.past and month:  # "I booked the 15 April train" is not about eleven months ago
+        today += _STILL_AHEAD
     for step in range(0, 9 * way, way):  # leap days can be eight years apart
         if month:
             year, index = today.year + step, month - 1
@@ -115,3 +119,10 @@ def nearest_date(view: Viewpoint, day: int, month: int | None = None) -> date:
             if (found - today).days * way >= 0:
                 return found
     raise MuddleError
+
+
+def weekday_in(week: Days, weekday: int) -> date:
+    day = on_or_after(on_or_before(week.first, 0), weekday)
+    # The Friday of a month's first week is its first Friday.
+    is_too_late = week.size == 7 and week.due and week.due.day == 7 and day > week.due
+    return day - WEEK if is_too_late else day

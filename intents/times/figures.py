@@ -8,10 +8,13 @@ from intents.times.vocabulary import Tags, number_tags
 _DIGITAL = re.compile(r"(\d\d?)([:.h])(\d\d)(?::(\d\d))?")
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.])(\d\d?)(?:\2(\d{1,4}))?")
 _MONTH_YEAR = re.compile(r"(0?[1-9]|1[0-2])/(20\d\d)")
+_RUN_TOGETHER = re.compile(r"(20[123]\d)(0[1-9]|1[0-2])([0-3]\d)")
 _DECIMAL = re.compile(r"\d{1,3}\.\d{1,2}")
 
 
 def figure_tags(word: str) -> Tags:
+    if found := _RUN_TOGETHER.fullmatch(word):
+        return {"full_date": tuple(map(int, found.groups()))}
     if len(word) > (4 if word.isdecimal() else 10):
         return {"word": True}
     if word.isdecimal():

@@ -3,14 +3,16 @@
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.readings import Circumstances, When
-from intents.times.mentions import choose, gather
-from intents.times.pieces import pieces_of, read_tokens
+from intents.times.grammar import GRAMMAR
+from intents.times.mentions import choose, gather, is_said
+from intents.times.pieces import pieces_of
 from intents.times.recurrence import resolve_repeat
 from intents.times.resolve import resolve
 from intents.times.terms import terms_of
-from intents.times.tokens import may_name_a_time
+from intents.times.tokens import may_name_a_time, tokenise
 from intents.times.values import Viewpoint
 
 Spans = tuple[tuple[int, int], ...]
@@ -34,7 +36,10 @@ def find_time(text: str, circumstances: Circumstances, past: bool = False) -> Fo
 
 
 def _find(text: str, view: Viewpoint) -> Found | None:
-    tokens = read_tokens(text, view)
+    tokens = tokenise(text)
+    if view.past and is_said("planned", tokens):  # "The hall is booked on Friday"
+        view = replace(view, past=False)
+    tokens = GRAMMAR.rewrite(tokens, view)
     pieces = pieces_of(tokens)
     if not pieces:
         return None

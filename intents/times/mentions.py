@@ -41,13 +41,14 @@ class Mention(Struct, gc=False):
         return not (
             (self.days and other.days and not (narrowing and overlap(self.days, other.days)))
             or (self.clock and other.clock)
-            or (self.part and other.part and self.part is not other.part)
+            or (self.part and other.part and not self.part.meets(other.part))
         )
 
     def take(self, other: "Mention") -> None:
         both = self.days and other.days and overlap(self.days, other.days)
         self.days = both or self.days or other.days
-        self.part = self.part or other.part
+        if other.part and not (self.part and self.part.size <= other.part.size):
+            self.part = other.part
         self.clock = self.clock or other.clock
         self.length = self.length or other.length
         self.notice = self.notice or other.notice
@@ -138,10 +139,10 @@ def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Men
     """The mention that gives the deadline, with what other mentions add to it."""
     timed = [m for m in mentions if m.days or m.clock or m.part or m.delay or m.now]
     if not timed:
-        is_absence = not view.past and _is_said("absent", tokens)
+        is_absence = not view.past and is_said("absent", tokens)
         return next((m for m in mentions if m.length), None) if is_absence else None
     best = timed[0] if len(timed) == 1 else min(timed, key=partial(_rank, view))
-    if best.until and _is_said("moved", tokens):  # "moved from 5 to 6"
+    if best.until and is_said("moved", tokens):  # "moved from 5 to 6"
         days = best.until.days or best.days
         best = replace(best.until, days=days, spans=best.spans + best.until.spans, relation=None)
         timed = [best]
@@ -171,7 +172,7 @@ def _hinted_part(tokens: list[Token]) -> Part | None:
     return None
 
 
-def _is_said(tag: str, tokens: list[Token]) -> bool:
+def is_said(tag: str, tokens: list[Token]) -> bool:
     return any(tag in token.tags for token in tokens)
 
 

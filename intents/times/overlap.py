@@ -1,6 +1,6 @@
 """Finds the days that two descriptions share, as "next week" and "Friday" do."""
 
-from intents.times.almanac import in_year, on_or_after, on_or_before, one_day
+from intents.times.almanac import in_year, one_day, weekday_in
 from intents.times.values import Days, Unit
 
 
@@ -17,7 +17,7 @@ def placed_in(outer: Days, inner: Days) -> Days | None:
     if inner.recurs is Unit.WEEK and size == 1:
         return outer if outer.first.weekday() == first.weekday() else None
     if inner.recurs is Unit.WEEK and size <= 7 and outer.recurs is not Unit.WEEK:
-        day = on_or_after(on_or_before(outer.first, 0), first.weekday())
+        day = weekday_in(outer, first.weekday())
         return Days(day, day + (inner.last - first))
     if inner.recurs is Unit.MONTH and outer.is_month:
         return one_day(outer.first.replace(day=first.day))

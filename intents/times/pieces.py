@@ -17,7 +17,7 @@ SLOTS = frozenset({
 _LOOSE_SLOTS = SLOTS | {"whenever"}
 PLAIN = (Relation.AT, Relation.ON, Relation.IN)
 _NOT_WHEN, _NOT_WHEN_CLOCK = (Relation.EXCEPT, Relation.FOR), (Relation.EXCEPT,)
-_GLUE = frozenset({"comma", "of", "_of", "dot", "colon", "bracket"})
+_GLUE = frozenset({"comma", "of", "_of", "dot", "colon", "bracket", "likely"})
 
 
 class Link(Enum):

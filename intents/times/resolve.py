@@ -51,7 +51,7 @@ def _resolve(mention: Mention, view: Viewpoint) -> When:
     if notice := mention.notice:
         if notice.unit in SECONDS and not mention.has_hour:
             raise MuddleError  # "an hour before tomorrow's meeting"
-        back = Length(-notice.count, notice.unit)
+        back = -notice
         return replace(when, start=_end_of(when.start, back), due=_end_of(when.due, back), end=None)
     if mention.length:
         return replace(when, end=_end_of(when.start, mention.length))
@@ -142,7 +142,7 @@ def _on_days(days: Days, relation: Relation | None, view: Viewpoint) -> When:
             pass
         case Relation.BY | Relation.BETWEEN if not picked:
             day = last
-        case Relation.BEFORE if first > view.today and days.due != first:
+        case Relation.BEFORE if first > view.today and not days.is_edge:
             first = last = day = first - DAY
         case Relation.AFTER if not view.past:
             first = first if first == last else last + DAY

@@ -65,7 +65,8 @@ def _row(rule: Rule, way: list[str], next_turn: int) -> _Row:
     code = rule.meaning.__code__
     parameters = code.co_varnames[: code.co_argcount]
     left = place = 1 - sum(step not in ("<", ">") for step in way)
-    right, steps, captures = 0, [], []
+    right, steps = 0, []
+    captures: list[tuple[str, int, list[str]]] = []
     for step in way:
         if step == "<":
             left = place
@@ -73,7 +74,8 @@ def _row(rule: Rule, way: list[str], next_turn: int) -> _Row:
             right = place - 1
         else:
             name, _, choice = step.rpartition("=")
-            if name or choice in parameters:
+            is_taken = right and any(choice == taken for taken, _, _ in captures)
+            if name or (choice in parameters and not is_taken):
                 captures.append((name or choice, place, choice.split("|")))
             steps.append(choice)
             place += 1

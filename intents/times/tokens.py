@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     r"|(?<!\w)[a-z]-?\d++(?![:.]\d)|[$₹€£#]\d[\d,.]*"  # flat B-102, ₹500
     rf"|{_LETTERS}(?:['’](?!s\b)[a-z]+)?"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d)|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d(?:\d\d)?(?![\d:])"
+    r"|(?<=[a-z]/)\d++|\d++(?=/\d++/[a-z])"  # Apr/26/2027
     r"|\d\d?h\d\d(?!\d)|\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[:./]\d+)*"
     r"|\n|\S"
 )
@@ -28,6 +29,7 @@ _DIGIT = re.compile(r"\d")
 _TELLING = frozenset({
     "number", "ordinal", "unit", "weekday", "weekday_habit", "month", "day", "either_day", "part",
     "meal", "part_today", "clock", "now", "frequency", "oclock", "end_of", "middle_of",
+    "next_hour",
 })  # fmt: skip
 _MOST_KEPT, _LONGEST_KEPT = 20_000, 40
 _Answer = TypeVar("_Answer")

@@ -74,6 +74,11 @@ class Length(Struct, frozen=True):
     unit: Unit
     is_stretch: bool = False
     """ "The next two hours" names the time until then, and "in two hours" its end."""
+    and_days: int = 0
+    """Months have no fixed number of days, so "a month and two days" keeps both."""
+
+    def __neg__(self) -> "Length":
+        return Length(-self.count, self.unit, and_days=-self.and_days)
 
 
 class Clock(Struct, frozen=True):
@@ -94,6 +99,8 @@ class Days(Struct, frozen=True):
     """Counted from this moment: "in two days"."""
     part: "Part | None" = None
     """A part of the day named amid the days: "the first Monday evening of May"."""
+    is_edge: bool = False
+    """ "Before the end of May" allows its last day, as "before Friday" does not."""
 
     @property
     def size(self) -> int:
@@ -143,3 +150,8 @@ class Part(Enum):
 
     def __init__(self, start: float, due: float, end: float) -> None:
         self.start, self.due, self.end = int(start * 3600), int(due * 3600), int(end * 3600)
+        self.size = self.end - self.start
+
+    def meets(self, other: "Part") -> bool:
+        """As "tonight" and "after dinner" do."""
+        return self.start < other.end and other.start < self.end

@@ -4,6 +4,7 @@ import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,7 @@ def load_words() -> dict[str, Tags]:
     words: dict[str, Tags] = defaultdict(dict)
     for path in sorted(_LANGUAGES.glob("*/times.toml")):
         for listed, tags in _entries(tomllib.loads(path.read_text(encoding="utf-8"))):
-            for word in filter(None, map(str.strip, listed.split(","))):
+            for word in _split(listed):
                 for spelling in _spellings(word):
                     words[spelling].update(tags)
     for tags in words.values():
@@ -88,6 +89,10 @@ def load_words() -> dict[str, Tags]:
         for slip in _slips(word):
             words.setdefault(slip, words[word])
     return words
+
+
+def _split(listed: str) -> list[str]:
+    return [word.strip() for word in listed.split(",") if word.strip()]
 
 
 def _slips(word: str) -> Iterator[str]:
@@ -100,6 +105,11 @@ def _slips(word: str) -> Iterator[str]:
 
 
 def _entries(language: dict[str, Any]) -> Iterator[tuple[str, Tags]]:
+    endings = _split(language.pop("ordinal_endings", ""))
+    for day in range(5, 32) if endings else ():
+        for word, ending in product(_split(language["number"][str(day)]), endings):
+            if word.isascii() == ending.isascii():
+                yield word + ending, {"ordinal": day}
     for tag, entry in language.items():
         if isinstance(entry, str):
             yield entry, {tag: True}

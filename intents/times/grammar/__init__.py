@@ -2,12 +2,16 @@
 
 from intents.times.grammar import (
     amounts,
+    anchored,
     clocks,
     dates,
     doubts,
     foreign,
     leftovers,
+    lengths,
+    months,
     narrowing,
+    nearby,
     offsets,
     periods,
     repeats,
@@ -20,7 +24,10 @@ _SHORTHANDS = {
     "uncounted": "!measure|street|unit|length|of|number|month|times",
     "time": "days|weekday|clock|part|part_today",
 }
-_STAGES = (amounts, clocks, dates, foreign, repeats, periods, narrowing, offsets, leftovers, doubts)
+_STAGES = (
+    amounts, lengths, clocks, dates, foreign, repeats, nearby, periods, months, narrowing, anchored,
+    offsets, leftovers, doubts,
+)  # fmt: skip
 GRAMMAR = Grammar(
     [rule for stage in _STAGES for rule in stage.rule],
     _SHORTHANDS,

@@ -1,7 +1,7 @@
-"""Numbers and lengths of time: "twenty five", "saade teen", "an hour and a half"."""
+"""Numbers, and those that count no time: "twenty five", "saade teen", "flat 5"."""
 
 from intents.times.rules import Rules
-from intents.times.values import SECONDS, Length, Unit
+from intents.times.values import Clock, Unit
 
 rule = Rules()
 
@@ -16,6 +16,8 @@ rule = Rules()
     "monthday suffix to|and the? monthday suffix measure",
     "counts < hour > at|in|which|part_today|day|weekday",
     "at|from < digits dash digits > measure",
+    "at < spelled weak > word",
+    "than the < monthday suffix",
 )
 def not_a_time() -> bool:
     """ "Flat 5", "Rs. 500", "5 Park Road"."""
@@ -32,9 +34,45 @@ def compound_number(tens: int, ones: int) -> int:
     return tens + ones
 
 
+@rule(
+    "year",
+    "month|monthday|ordinal|of|in|period comma? < first=ones thousand and? number",
+    "ordinal of? month comma|of? < first=tens number",
+    "month the? ordinal comma? < first=tens number",
+    "month|period of|in < first=tens number",
+)
+def spelled_year(first: int, number: float) -> int | None:
+    return 2000 + int(number) if first in (2, 20) and 10 <= number < 100 else None
+
+
+@rule(
+    "number hhmm",
+    "hundreds=number|a hundred and? rest=number > !oclock|meridiem|date_word|month|suffix",
+    "hundreds=number|a hundred",
+)
+def hundreds(hundreds: float, rest: float = 0) -> int | None:
+    return int(hundreds * 100 + rest) if rest < 100 else None
+
+
 @rule("ordinal nth", "monthday suffix")
 def ordinal_in_digits(monthday: int) -> int:
     return monthday
+
+
+@rule("from_last", "n=ordinal dash? to? dash? final > period|weekday part? of|in")
+def from_last(n: int) -> int:
+    return n
+
+
+@rule("from_last", "final but n=ones")
+def last_but(n: int) -> int:
+    return n + 1
+
+
+@rule("rank", "!which|every period < n=monthday > of|in month|which")
+def rank(n: int) -> int:
+    """ "Week two of April" is not the 2nd of April."""
+    return n
 
 
 @rule("minute", "hour < oh ones")
@@ -48,96 +86,17 @@ def shifted(shift: float, number: float = 1) -> float:
     return number + shift
 
 
-@rule("fraction", "!hour|at|by < count=ones dash? fraction > of|a|unit")
-def several_quarters(count: int, fraction: float) -> float | None:
-    return count * fraction if count * fraction < 1 else None
-
-
-@rule("length", "slashed of? a? unit")
-def written_fraction(slashed: tuple[int, int], unit: Unit) -> Length | None:
-    top, bottom = slashed
-    if top < bottom and unit is Unit.HOUR and bottom in (2, 4):
-        return Length(top / bottom, unit)
-    return Length(bottom, unit) if bottom == top + 1 else None
+@rule("clock", "at|by|from|until|to < dotted unit > !ago|later|from|after|before")
+def hours_on_the_clock(dotted: Clock, unit: Unit) -> Clock | None:
+    """ "At 17.45 hrs" is no length."""
+    return dotted if unit is Unit.HOUR else None
 
 
 @rule(
-    "length",
-    "count=number and a? fraction unit",
-    "count=number|a unit and a? fraction",
-    "a? fraction dash? of? a? unit",
+    "clock",
+    "bound|day|weekday|from|to|until|by|between|and < hour hour_letter"
+    " > bound|for|to|until|and|day|weekday|on",
 )
-def with_fraction(unit: Unit, fraction: float, count: float = 0) -> Length:
-    return Length(count + fraction, unit)
-
-
-@rule("number odd_hour", "at|by < hour and a fraction > stop")
-def hour_and_a_half(hour: int, fraction: float) -> float:
-    return hour + fraction
-
-
-@rule("length", "least=number dash|or|to? number unit")
-def rough_length(least: float, number: float, unit: Unit) -> Length | None:
-    """ "2-3 days" and "do teen din" allow the longer."""
-    is_rough = least < number <= least * 2 + 1 and (unit is not Unit.MINUTE or number % 5 == 0)
-    return (
-        Length(number, unit) if is_rough and (unit is not Unit.MINUTE or least % 5 == 0) else None
-    )
-
-
-@rule(
-    "length",
-    "a? count=some of? unit",
-    "count=number dash|more? unit",
-    "count=a more unit",
-    "count=number or more unit",
-    "!times < count=a unit",
-    "in < count=number minute_mark",
-)
-def length(count: float, unit: Unit = Unit.MINUTE) -> Length | None:
-    """ "A quarter" is seldom three months."""
-    return None if (count, unit) == (1, Unit.QUARTER) else Length(float(count), unit)
-
-
-@rule("length", "length or number > stop")
-def or_longer(length: Length, number: float) -> Length | None:
-    """ "A day or two"."""
-    return Length(number, length.unit) if number == length.count + 1 else None
-
-
-@rule("length", "length or longer=length")
-def longer_of_two(longer: Length) -> Length:
-    """ "A week or ten days"."""
-    return longer
-
-
-@rule("length", "in|within|for < hours_minutes unit|minute_mark?")
-def run_together(hours_minutes: int) -> Length:
-    """ "In 2h30m"."""
-    return Length(hours_minutes, Unit.MINUTE)
-
-
-@rule("length", "in|within|for < length minute > bound")
-def and_minutes(length: Length, minute: int) -> Length | None:
-    """ "In 1 hr 30"."""
-    return summed(length, Length(minute, Unit.MINUTE))
-
-
-@rule("length", "which < period and length")
-def one_and_more(period: Unit, length: Length) -> Length | None:
-    """ "The next day and 5 hours"."""
-    return summed(Length(1, period), length)
-
-
-@rule("length", "first=length and|comma? second=length")
-def summed(first: Length, second: Length) -> Length | None:
-    if first.unit in SECONDS and SECONDS.get(second.unit, 3600) < SECONDS[first.unit]:
-        scale = SECONDS[first.unit] / SECONDS[second.unit]
-        return Length(first.count * scale + second.count, second.unit)
-    if (first.unit, second.unit) == (Unit.DAY, Unit.HOUR):
-        return Length(first.count * 24 + second.count, Unit.HOUR)
-    if (first.unit, second.unit) == (Unit.WEEK, Unit.DAY):
-        return Length(first.count * 7 + second.count, Unit.DAY)
-    if (first.unit, second.unit) == (Unit.YEAR, Unit.MONTH):
-        return Length(first.count * 12 + second.count, Unit.MONTH)
-    return None
+def hour_with_letter(hour: int) -> Clock | None:
+    """ "Tomorrow 17h"."""
+    return Clock(hour * 3600, settled=True) if 7 <= hour < 24 else None

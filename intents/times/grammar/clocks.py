@@ -1,7 +1,7 @@
 """Clock times that say what they are: "5:30 pm", "quarter to four", "dedh baje"."""
 
 from intents.times.rules import Rules
-from intents.times.values import Clock, Length, MuddleError, Unit
+from intents.times.values import Clock, Length, MuddleError, Unit, Viewpoint
 
 HOUR, HALF_DAY = 3600, 12 * 3600
 rule = Rules()
@@ -46,7 +46,22 @@ def run_together(hhmm: int) -> Clock | None:
     return clock_of(hhmm // 100, hhmm % 100) if hhmm % 5 == 0 else None
 
 
-@rule("clock", "at|by|about|part < said=dotted|hhmm > bound|day|weekday|on")
+@rule(
+    "clock",
+    "at|by < hhmm > meridiem",
+    "hhmm > to|and hhmm on? day|weekday",
+    "day|weekday from|between < hhmm > to|and hhmm stop",
+    "from|between clock|dotted to|and < hhmm > stop",
+)
+def run_together_surely(hhmm: int) -> Clock:
+    return clock_of(hhmm // 100, hhmm % 100)
+
+
+@rule(
+    "clock",
+    "at|by|about|part < said=dotted|hhmm > bound|day|weekday|on",
+    "part_today < said=dotted|hhmm > bound",
+)
 def run_together_alone(said: int | Clock) -> Clock | None:
     """ "At 530" is a time, but "at 305" is a flat."""
     if isinstance(said, Clock):
@@ -141,3 +156,19 @@ def too_many_for_an_hour(amount: int, said: int | Clock) -> Clock | None:
     seconds = clock_of(said).seconds
     is_on_the_hour = seconds % HOUR == 0 and seconds < amount * HOUR
     return minutes_to(amount, said) if amount > 12 and is_on_the_hour else None
+
+
+@rule("clock", "hhmm > to|until clock")
+def run_together_opening(hhmm: int) -> Clock | None:
+    """ "930-1130am"."""
+    return run_together(hhmm)
+
+
+@rule("clock", "next_hour")
+def top_of_the_hour(view: Viewpoint) -> Clock:
+    return Clock((view.now.hour + 1) * HOUR, settled=True)
+
+
+@rule("zone", "clock < zone_letter")
+def universal() -> str:
+    return "UTC"

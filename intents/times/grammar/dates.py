@@ -21,13 +21,11 @@ def day_of_month(n: int) -> int:
 
 
 @rule(
-    "year",
-    "month|monthday|ordinal comma|of? < first=ones thousand and? number",
-    "ordinal of month < first=tens number",
-    "month ordinal comma? < first=tens number",
+    "month sure_month whole_month", "month _of? period", "the period of month > !monthday|ordinal"
 )
-def spelled_year(first: int, number: float) -> int | None:
-    return 2000 + int(number) if first in (2, 20) and number < 100 else None
+def month_so_called(month: int, period: Unit) -> int | None:
+    """ "The month of May", "May mahine"."""
+    return month if period is Unit.MONTH else None
 
 
 @rule("month", "month dot > monthday|ordinal|year|to|comma")
@@ -35,29 +33,41 @@ def abbreviated(month: int) -> int:
     return month
 
 
-@rule("days", "!at|by < first=monthday|ordinal to|until|and the?"
+@rule(
+    "days",
+    "!at|by < first=monthday|ordinal to|until|and the?"
     " last=monthday|ordinal of? month comma|in? year",
-      "!at|by < first=monthday|ordinal to|until|and the? last=monthday|ordinal of? month",
+    "!at|by < first=monthday|ordinal to|until|and|or the? last=monthday|ordinal of? month",
     "month the? first=monthday|ordinal to|until|and the? last=monthday|ordinal comma|in year",
-      "month the|_of? first=monthday|ordinal to|until|and the? last=monthday|ordinal > stop",
-      "!at|by|_of < first=monthday|ordinal to|until|or last=monthdate")  # fmt: skip
+    "!monthday|ordinal < month the|_of? first=monthday|ordinal to|until|and the?"
+    " last=monthday|ordinal > stop",
+    "!at|by|_of < first=monthday|ordinal to|until|or last=monthdate",
+)
 def run_of_dates(
     view: Viewpoint, first: int, last: int, month: int | None = None, year: int | None = None
 ) -> Days | None:
-    if first >= last:
+    """ "28 to 3 April" starts in March."""
+    if last <= first <= 20:
         return None
     end = _dated(view, last, month, year).first
-    return Days(end.replace(day=first), end)
+    return Days(add_months(end, -(first >= last)).replace(day=first), end)
 
 
-@rule("year", "monthday|ordinal of? month minute_mark? < number > bound|at|comma")
+@rule(
+    "year",
+    "monthday|ordinal of? month minute_mark? < number > bound|at|comma",
+    "month the? monthday|ordinal comma? < minute_mark number",
+    "monthday|ordinal of? month comma < minute_mark number",
+    "month < minute_mark number",
+)
 def short_year(view: Viewpoint, number: float) -> int | None:
     return 2000 + int(number) if 0 <= 2000 + number - view.today.year <= 3 else None
 
 
 @rule(
     "days date",
-    "year dash|slash? month dash|slash? day=monthday",
+    "year dash|slash day=monthday dash|slash month",
+    "year dash|slash|comma? month dash|slash? day=monthday|ordinal",
     "month dash|slash year dash|slash day=monthday",
     "day=monthday dash|slash year dash|slash month",
     "day=monthday dash|slash month dash|slash year=minute",
@@ -71,17 +81,13 @@ def short_year(view: Viewpoint, number: float) -> int | None:
     "month dash|slash|the|_of? day=monthday|nth > uncounted",
     "month dash|slash|the|_of? day=ordinal > !word|measure|period|weekday",
     "month day=monthday > hour",
+    "day=ordinal month > stop",
+    "month comma day=monthday|nth > bound|at",
 )
 def named_date(
     view: Viewpoint, day: int, month: int, year: int | None = None, period: Unit = Unit.DAY
 ) -> Days | None:
     return _dated(view, day, month, year) if period is Unit.DAY else None
-
-
-@rule("days", "on < day=monthday|ordinal comma|or days")
-def earlier_in_list(day: int, days: Days) -> Days | None:
-    """ "On 5, 6 and 7 April"."""
-    return Days(days.first.replace(day=day), days.last) if day < days.first.day else None
 
 
 def _numeric(view: Viewpoint, numbers: tuple[int, ...]) -> Days | None:
@@ -105,14 +111,28 @@ def spaced_slash(one: int, other: int) -> tuple[int, int]:
     "numbers=slashed comma|in? year",
     "on|by|from|until|before|after|weekday < numbers=slashed > uncounted",
     "on < numbers=dot_date > stop",
+    "bound|weekday < numbers=dot_date > at clock",
 )
 def numeric_date(view: Viewpoint, numbers: tuple[int, ...], year: int | None = None) -> Days | None:
     return _numeric(view, (*numbers, year) if year else numbers)
 
 
-@rule("days date", "one=digits slash? other=digits slash? year")
+@rule(
+    "days date",
+    "one=digits slash? other=digits slash? year",
+    "one=digits dot|dash other=digits dot|dash year",
+)
 def spaced_date(view: Viewpoint, one: int, other: int, year: int) -> Days | None:
     return _numeric(view, (one, other, year)) if abs(year - view.today.year) <= 3 else None
+
+
+@rule(
+    "days date",
+    "on|by|until|from|bound < year slash|dash? one=digits slash|dash? other=digits > stop",
+)
+def year_first(view: Viewpoint, year: int, one: int, other: int) -> Days | None:
+    is_near = abs(year - view.today.year) <= 3 and one <= 12
+    return _dated(view, other, one, year) if is_near else None
 
 
 @rule("days date", "slashed > stop")
@@ -126,8 +146,11 @@ def like_a_fraction(view: Viewpoint, slashed: tuple[int, int]) -> Days | None:
     return _numeric(view, slashed)
 
 
-@rule("days date", "on|by < one=monthday dash other=monthday > stop",
-      "bound < one=monthday dash other=monthday > bound")  # fmt: skip
+@rule(
+    "days date",
+    "on|by < one=monthday dash other=monthday > stop",
+    "bound < one=monthday dash other=monthday > bound",
+)
 def dashed_date(view: Viewpoint, one: int, other: int) -> Days | None:
     """Only where it cannot be two hours."""
     return _numeric(view, (one, other)) if min(one, other) <= 12 < max(one, other) else None
@@ -173,11 +196,22 @@ def weekday_and_number(view: Viewpoint, weekday: Weekdays, day: int) -> Days | N
     return weekday_and_day(view, weekday, day) if day > 12 else None
 
 
-@rule("days", "month comma|of|dash|slash? year", "year dash|slash|comma? month")
-def month_of_year(month: int, year: int) -> Days:
-    return period(date(year, month, 1), Unit.MONTH)
+@rule("days", "on < day=monthday|ordinal comma|or days", "!at|by|dash < day=monthday dash days")
+def earlier_in_list(day: int, days: Days) -> Days | None:
+    """ "On 5, 6 and 7 April"."""
+    return Days(days.first.replace(day=day), days.last) if day < days.first.day else None
+
+
+@rule(
+    "days",
+    "month comma|of|dash|slash? year",
+    "year dash|slash|comma? month",
+    "year dash month=minute > stop",
+)
+def month_of_year(month: int, year: int) -> Days | None:
+    return period(date(year, month, 1), Unit.MONTH) if 1 <= month <= 12 else None
 
 
 @rule("days", "month_year")
-def month_in_figures(month_year: tuple[int, int]) -> Days:
+def month_in_figures(month_year: tuple[int, int]) -> Days | None:
     return month_of_year(*month_year)

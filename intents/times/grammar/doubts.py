@@ -34,6 +34,8 @@ rule = Rules()
     "clock|part on|of occasion stop",
     "occasion _on|_of? clock|part",
     "occasion _after|_before|_of _of|which? weekday",
+    "days|weekday after|before the? date",
+    "length after|before the? days|weekday bound",
 )
 def not_understood() -> None:
     raise MuddleError

@@ -27,7 +27,6 @@ rule = Rules()
 
 @rule(
     "days",
-    "day=monthdate",
     "by|before|until < the? day=nth > uncounted",
     "on|by|before|until|from|after|to|for|between|and|except < the? day=nth > stop",
     "on|by|before|until < the day=ordinal > stop",
@@ -38,6 +37,10 @@ rule = Rules()
     "day=nth > trailing|at|to|clock|part",
     "bound < the? day=nth > bound",
     "bound < the day=ordinal > bound",
+    "the day=ordinal > at|comma clock|hour",
+    "the day=ordinal > clock|part",
+    "within < the? day=nth > stop",
+    "does the < day=nth > suits",
 )
 def day_of_month(view: Viewpoint, day: int) -> Days | None:
     return one_day(nearest_date(view, day), Unit.MONTH) if 1 <= day <= 31 else None
@@ -88,7 +91,7 @@ def which_part(view: Viewpoint, which: int) -> Days:
     return days_on(view.today, which)
 
 
-@rule("part", "edge dash|in? the? part", "edge at part", "edge days|weekday < part")
+@rule("part", "edge dash|in? the? part", "edge at part", "edge on? days|weekday < part")
 def edge_of_part(edge: Edge, part: Part) -> Part:
     return _EDGES_OF_PARTS.get((edge, part), part)
 
@@ -98,7 +101,12 @@ def edge_of_tonight(edge: Edge, part_today: Part) -> Part:
     return edge_of_part(edge, part_today)
 
 
-@rule("clock", "edge of the? > days|weekday", "days|weekday < _of edge")
+@rule(
+    "clock",
+    "edge of the? > days|weekday",
+    "days|weekday < _of edge",
+    "days|weekday < edge > trailing",
+)
 def end_of_a_day(edge: Edge) -> Clock | None:
     return _LAST_SECOND if edge is Edge.END else None
 
@@ -162,6 +170,13 @@ def same_time(view: Viewpoint) -> Clock:
     "said=dotted > days|weekday|part_today",
     "bound < said=dotted|odd_hour > bound",
     "bound < said=plain_hour > to hour bound",
+    "bound < said=plain_hour > on days|weekday",
+    "said=dotted > to|until clock|dotted",
+    "from < said=hour|dotted > for length",
+    "part|part_today < said=plain_hour|dotted > on|for|to",
+    "does < said=plain_hour|dotted > suits",
+    "opens colon? < said=dotted > stop",
+    "from < said=hour|dotted > to|until the? part|part_today",
 )
 def bare_hour(said: float | Clock) -> Clock:
     return clock_of(said)

@@ -13,33 +13,43 @@ from intents.times.values import (
     Length,
     MuddleError,
     Part,
-    Relation,
     Unit,
     Viewpoint,
     Weekdays,
 )
 
+_THURSDAY = 3
+"""A week that is split between two months is the last of the one that has its Thursday."""
 rule = Rules()
 
 
 @rule(
     "days",
-    "nth=ordinal? final what=period|weekday|length part? of|in the? days",
+    "back=from_last what=period|weekday part? of|in? the? days",
+    "what=period nth=rank of|in days",
+    "final what=period|weekday|length part? of|in the? days",
     "nth=ordinal what=period|weekday|length part? of|in the? days",
+    "the < nth=ordinal what=weekday|period part? days",
     "days _of|comma? nth=ordinal what=period|weekday",
-    "days _before what=period|weekday",
-    "days _of? final what=period|weekday|date_word",
+    "days comma? on|in the nth=ordinal what=period|weekday > !of|in",
+    "days comma? on|in the final what=period|weekday > !of|in",
+    "days _before what=period|weekday|length",
+    "days _of? final what=period|weekday|length|date_word",
 )
 def nth_within(
     days: Days,
     what: Unit | Weekdays | Length,
     nth: int = 1,
     final: int = 1,
+    back: int = 0,
     part: Part | None = None,
 ) -> Days | None:
+    nth, final = (back, -1) if back else (nth, final)
     first, last, skipped = days.first, days.last, nth - 1
     if first == last:
         return None
+    if what is Unit.FORTNIGHT and nth <= 2:
+        what, final = Length(1, what), -1 if nth == 2 else final
     if isinstance(what, Length):
         size = add(first, what) - first - DAY
         first, last = (last - size, last) if final < 0 else (first, first + size)
@@ -49,7 +59,7 @@ def nth_within(
         found = one_day(start + WEEK * skipped * final)
     elif what in (Unit.WEEK, Unit.WEEKEND):
         start = (
-            on_or_before(last, 6)
+            on_or_before(last, _THURSDAY if what is Unit.WEEK else 6)
             if final < 0
             else on_or_after(first, 0 if what is Unit.WEEK else 5)
         )
@@ -62,6 +72,8 @@ def nth_within(
         found = almanac.period(edge, unit, nth * final)
     if not first <= found.first <= last:
         raise MuddleError
+    if found.due and found.due > last:
+        found = replace(found, due=last)
     return replace(found, part=part)
 
 
@@ -76,12 +88,18 @@ def next_nth_weekday(view: Viewpoint, nth: int, weekday: Weekdays) -> Days | Non
     return next((each for each in found if each and each.first >= view.today), None)
 
 
-@rule("days", "first=monthday|ordinal to|and last=monthday|ordinal of|in? the? days",
-      "days _of? first=monthday|ordinal to last=monthday|ordinal > !oclock|meridiem",
-      "first=monthday|ordinal of the? days", "first=nth in? days",
-"first=monthday days > bound",
-      "days _of|on|comma? the? first=nth > stop",
-      "days _of first=monthday|ordinal > stop")  # fmt: skip
+@rule(
+    "days",
+    "first=monthday|ordinal to|and last=monthday|ordinal of|in? the? days",
+    "days _of|_in|from|between? the? first=monthday|ordinal to|until|and the?"
+    " last=monthday|ordinal > !oclock|meridiem|word|measure",
+    "first=monthday|ordinal of the? days",
+    "first=nth in? days",
+    "first=monthday days > bound",
+    "days _of|on|comma? the? first=nth > stop",
+    "days comma? likely on? the? first=nth > stop",
+    "days _of first=monthday|ordinal > stop",
+)
 def dates_in_month(days: Days, first: int, last: int | None = None) -> Days | None:
     if not days.is_month:
         return None
@@ -92,8 +110,14 @@ def dates_in_month(days: Days, first: int, last: int | None = None) -> Days | No
 def weekday_in_week(days: Days, weekday: Weekdays) -> Days | None:
     if not 2 <= days.size <= 7:
         return None
-    first = on_or_after(on_or_before(days.first, 0), weekday[0])
+    first = almanac.weekday_in(days, weekday[0])
     return Days(first, on_or_after(first, weekday[-1]))
+
+
+@rule("weekday", "the < which weekday > after|before the? days")
+def next_after(weekday: Weekdays) -> Weekdays:
+    """ "The next Friday after 1 May" is not next Friday."""
+    return weekday
 
 
 @rule(
@@ -125,9 +149,9 @@ def edge_of(view: Viewpoint, edge: Edge, days: Days) -> Days | None:
             return Days(first, first + DAY * (size // 3), first + DAY * (size // 7))
         case Edge.MIDDLE:
             middle = first + DAY * (14 if 28 <= size <= 31 else (size - 2) // 2)
-            return Days(middle, middle + DAY * (size // 7), middle)
+            return Days(middle, middle + DAY * (size // 7), middle, is_edge=True)
         case Edge.END:
-            return Days(days.due or last, last, days.due or last)
+            return Days(days.due or last, last, days.due or last, is_edge=True)
         case Edge.LATER:
             return Days(min(last, max(view.today, first + DAY * (size * 2 // 3))), last, days.due)
     return Days(max(view.today, first), last, days.due)
@@ -137,34 +161,6 @@ def edge_of(view: Viewpoint, edge: Edge, days: Days) -> Days | None:
 def amid(view: Viewpoint, days: Days) -> Days | None:
     """ "Mahine ke beech mein"."""
     return edge_of(view, Edge.MIDDLE, days) if days.is_month or days.size == 7 else None
-
-
-@rule("days", "the part before the? days=days|weekday")
-def eve_of(view: Viewpoint, part: Part, days: Days | Weekdays) -> Days:
-    """ "The night before Friday"."""
-    day = almanac.days_of(days, view).first - DAY
-    return Days(day, day, part=part)
-
-
-@rule("days", "the? nearest weekday to the? days", "the? weekday nearest to the? days")
-def nearest_to(weekday: Weekdays, days: Days) -> Days:
-    return one_day(on_or_after(days.first - 3 * DAY, weekday[0]))
-
-
-@rule(
-    "days",
-    "nth=ordinal? weekday way=after|before the? days",
-    "nth=ordinal what=period way=after the? days",
-)
-def counted_from(
-    days: Days, way: Relation, nth: int = 1, weekday: Weekdays = (), what: Unit = Unit.DAY
-) -> Days:
-    """ "The Monday after the 15th of March"."""
-    if not weekday:
-        return almanac.period(days.last, what, nth)
-    if way is Relation.BEFORE:
-        return one_day(on_or_before(days.first - DAY, weekday[0]) - WEEK * (nth - 1))
-    return one_day(on_or_after(days.last + DAY, weekday[0]) + WEEK * (nth - 1))
 
 
 @rule("days", "which? end_of")

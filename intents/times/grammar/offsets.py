@@ -1,6 +1,8 @@
 """Lengths of time counted from somewhere: "in ten minutes", "do din baad", "a week from Friday"."""
 
-from intents.times.almanac import add, days_of, on_or_after, period
+from msgspec.structs import replace
+
+from intents.times.almanac import add, days_of, nearest_date, on_or_after, one_day, period
 from intents.times.rules import Rules
 from intents.times.values import (
     DAY,
@@ -26,15 +28,30 @@ def _days_after(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days
     return Days(day, day, from_now=origin == view.today)
 
 
-@rule("days bare", "!for < in|within? length from|after the? start=days|weekday",
-      "start=days|weekday _from|_after|_of length later|_after",
-      "start=days _from length > !_by|_for|ago",
-      "within length of the? start=days|weekday")  # fmt: skip
+@rule("days", "monthdate")
+def dated(view: Viewpoint, monthdate: int) -> Days:
+    return one_day(nearest_date(view, monthdate), Unit.MONTH)
+
+
+@rule("delay", "length from days > stop")
+def hours_from_today(view: Viewpoint, length: Length, days: Days) -> Length | None:
+    return length if length.unit in SECONDS and days.first == days.last == view.today else None
+
+
+@rule(
+    "days bare",
+    "!for < in|within? length from|after the? start=days|weekday",
+    "start=days|weekday _from|_after|_of about? length later|_after",
+    "start=days _from length > !_by|_for|ago",
+    "within length of the? start=days|weekday",
+    "length into the? start=days",
+    "start=days|weekday plus length",
+)
 def after_a_day(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
     return _days_after(view, length, start)
 
 
-@rule("days bare", "bound|by|until|link|word < length on? start=days|weekday > bound|at")
+@rule("days bare", "bound|by|until|link|word|absent < length on? start=days|weekday > bound|at")
 def weeks_on(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
     """ "A week on Friday", "a fortnight today"."""
     is_one_day = days_of(start, view).size == 1
@@ -48,22 +65,38 @@ def week_after(view: Viewpoint, start: Days | Weekdays, period: Unit) -> Days | 
     return weeks_on(view, Length(1, period), start)
 
 
-@rule("days bare", "length before the? start=days|weekday",
-      "start=days|weekday _from|_of length ago")  # fmt: skip
+@rule(
+    "days bare", "length before the? start=days|weekday", "start=days|weekday _from|_of length ago"
+)
 def before_a_day(view: Viewpoint, length: Length, start: Days | Weekdays) -> Days | None:
-    return _days_after(view, Length(-length.count, length.unit), start)
+    return _days_after(view, -length, start)
 
 
-@rule("days", "number weekday=weekday|cycle from now")
-def so_many_weekdays(view: Viewpoint, number: float, weekday: Weekdays | Cycle) -> Days | None:
+@rule(
+    "days",
+    "number weekday=weekday|cycle from now",
+    "number weekday=weekday|cycle from start=days",
+    "in number weekday=cycle > stop",
+    "number weekday=weekday|cycle _after|later",
+)
+def so_many_weekdays(
+    view: Viewpoint, number: float, weekday: Weekdays | Cycle, start: Days | None = None
+) -> Days | None:
     wanted = weekday if isinstance(weekday, tuple) else weekday.weekdays
     if not wanted:
         return None
-    day = on_or_after(view.today + DAY, wanted[0]) + WEEK * (int(number) - 1)
+    day = on_or_after((start.last if start else view.today) + DAY, wanted[0]) + WEEK * (
+        int(number) - 1
+    )
     return Days(day, day)
 
 
-@rule("notice", "length > before clock|hour", "clock _from|_of < length ago")
+@rule(
+    "notice",
+    "length > before clock|hour",
+    "length > before days|weekday at? clock",
+    "clock _from|_of < length ago",
+)
 def ahead_of_a_clock(length: Length) -> Length | None:
     return length if length.unit in SECONDS else None
 
@@ -71,11 +104,12 @@ def ahead_of_a_clock(length: Length) -> Length | None:
 @rule(
     "notice",
     "!for|in|within < length > after clock|hour",
+    "!for|in|within < length > after days|weekday at? clock",
     "bound|in|at < length > from clock",
     "clock _of < length _after|later",
 )
 def past_a_clock(length: Length) -> Length | None:
-    return ahead_of_a_clock(Length(-length.count, length.unit))
+    return ahead_of_a_clock(-length)
 
 
 @rule(
@@ -92,7 +126,7 @@ def from_an_event() -> None:
 
 @rule("delay", "in|within|for? the? which length _in|_within?")
 def the_next_hours(length: Length, which: int) -> Length | None:
-    return Length(length.count, length.unit, is_stretch=True) if which > 0 else None
+    return replace(length, is_stretch=True) if which > 0 else None
 
 
 @rule(
@@ -105,6 +139,7 @@ def the_next_hours(length: Length, which: int) -> Length | None:
     "defer by|for? < about? length",
     "bound < merely? length more? > bound",
     "length more? > _defer",
+    "!edge by < length > bound",
 )
 def delay(length: Length) -> Length:
     return length
@@ -121,7 +156,7 @@ def within_the_hour(unit: Unit, which: int = 1) -> Length | None:
     return Length(1, unit) if unit is Unit.HOUR and which > 0 else None
 
 
-@rule("delay", "within the? unit", "unit whole _in|_within")
+@rule("delay", "within the? unit", "unit whole _in|_within|_after|later")
 def within_one(unit: Unit) -> Length:
     return Length(1, unit)
 
@@ -134,7 +169,7 @@ def notice(length: Length) -> Length:
 
 @rule("delay", "length ago")
 def ago(length: Length) -> Length:
-    return Length(-length.count, length.unit)
+    return -length
 
 
 @rule("days bare", "delay")
@@ -142,7 +177,7 @@ def delay_in_days(view: Viewpoint, delay: Length) -> Days | None:
     return _days_after(view, delay, Days(view.today, view.today))
 
 
-@rule("days", "weekday comma? days", "days comma|on? weekday")
+@rule("days", "weekday comma? days", "days comma? on|_of? weekday")
 def weekday_weeks_ahead(days: Days, weekday: Weekdays) -> Days | None:
     """ "Monday, two weeks from now"."""
     if not days.from_now:

@@ -92,11 +92,16 @@ def on_weekdays(weekday: Weekdays, interval: int = 1) -> Cycle:
     return Cycle(Unit.WEEK, interval, weekday)
 
 
-@rule("cycle", "count=number times a|every unit", "count=times a|every unit",
-      "count=number times unit=frequency", "count=times unit=frequency",
-      "unit _in count=number times",
-"every unit count=number times",
-"unit=frequency count=number times")  # fmt: skip
+@rule(
+    "cycle",
+    "count=number times a|every unit",
+    "count=times a|every unit",
+    "count=number times unit=frequency",
+    "count=times unit=frequency",
+    "unit _in count=number times",
+    "every unit count=number times",
+    "unit=frequency count=number times",
+)
 def so_many_times(count: float, unit: Unit) -> Cycle | None:
     if count == 1:
         return _cycle(unit)
@@ -117,8 +122,13 @@ def adjective() -> bool:
     return True
 
 
-@rule("cycle", "every? interval=alternate unit", "every interval=ordinal? unit",
-      "unit=frequency > stop", "unit=daily")  # fmt: skip
+@rule(
+    "cycle",
+    "every? interval=alternate unit",
+    "every interval=ordinal? unit",
+    "unit=frequency > stop",
+    "unit=daily",
+)
 def every_unit(unit: Unit | bool, interval: int = 1) -> Cycle | None:
     return _cycle(unit if isinstance(unit, Unit) else Unit.DAY, interval)
 

@@ -164,7 +164,7 @@ in the coming days
 tomorrow at 7.5
 Monday the week after
 not this Friday but next
-in a month and 2 days
+in a month and 2 hours
 """
 
 
