@@ -122,6 +122,9 @@ class Year:
             dice = Random(f"{seed}{name}{delivery.now}").random()
             if dice < 0.015:
                 self.failures += 1
+                if dice < 0.01 and (message := delivery.message).topic == "assignment":
+                    is_reminder = message.text.key != "checkin.visit.asked"
+                    self.oracle.never_arrived(delivery.now, message.to, is_reminder)
                 raise Refused() if dice < 0.01 else Trouble()
             return show(delivery)
 

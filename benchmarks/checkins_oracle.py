@@ -30,18 +30,52 @@ class Verdict(NamedTuple):
     spreads: dict[str, int]
 
 
+class Turns:
+    """Counted in two ways, which differ over a turn that is swapped or never arrives.
+
+    As dealt, it counts on its first day, and the visit that makes it up does not count again.
+    As taken, it counts on the day that it is made up, which no rota can choose.
+    """
+
+    def __init__(self):
+        self._dealt, self._taken, self._made_up = [], [], set()
+        self._owed = defaultdict(list)
+
+    def offered(self, day, who):
+        self._taken.append((day, who))
+        owed = self._owed[who, day.weekday() >= 5]
+        owed[:] = [since for since in owed if since > day - DAY * FOUR_WEEKS]
+        if owed and owed[-1] < day and (day, who) not in self._made_up:
+            self._made_up.add((day, who))
+            del owed[0]
+        else:
+            self._dealt.append((day, who))
+
+    def handed_back(self, day, who):
+        self._taken.remove((day, who))
+        self._owed[who, day.weekday() >= 5].append(day)
+
+    def spreads(self, *among):
+        found = {}
+        for how, turns in (("dealt", self._dealt), ("taken", self._taken)):
+            weekends = [(day, who) for day, who in turns if day.weekday() >= 5]
+            found[f"all turns as {how}"] = _spread(turns, *among)
+            found[f"weekend turns as {how}"] = _spread(weekends, *among)
+        return found
+
+
 class Oracle:
     def __init__(self, elders, zone):
         self.elders, self.zone = elders, zone
         self._ids = {elder.name: id for id, elder in elders.items()}
         self._fine, self._alerts = defaultdict(list), defaultdict(list)
         self._away, self._help, self._down = set(), [], []
-        self._asked = []
+        self.turns = Turns()
 
     def acted(self, at, person, what):
         day = self._day(at)
-        if what == "swap":  # the turn is handed back, to be made up later
-            self._asked.remove((day, person))
+        if what == "swap":
+            self.turns.handed_back(day, person)
             return
         if what == "help":
             self._help.append((person, at))
@@ -54,6 +88,11 @@ class Oracle:
             days = (4 - day.weekday()) % 7 or 7
             self._away.update((person, day + DAY * n) for n in range(days))
 
+    def never_arrived(self, at, volunteer, is_reminder):
+        if not is_reminder:
+            self.turns.offered(self._day(at), volunteer)
+        self.turns.handed_back(self._day(at), volunteer)
+
     def was_down(self, start, end):
         self._down.append((start, end))
 
@@ -65,7 +104,7 @@ class Oracle:
         if any(b.choice == "going" for b in message.buttons) or "did not run" in message.text:
             self._alerts[elder, day].append(message.at)
         if "Can you visit" in message.text:
-            self._asked.append((day, message.to))
+            self.turns.offered(day, message.to)
 
     def verdict(self, first, days, equally_free):
         endings, faults = Counter(), []
@@ -77,12 +116,7 @@ class Oracle:
         for id, at in self._help:
             if not self._heard_help(id, at):
                 faults.append(f"{self.elders[id].name}'s call for help at {at}")
-        weekends = [(day, who) for day, who in self._asked if day.weekday() >= 5]
-        spreads = {
-            "all turns": _spread(self._asked, equally_free, first, days),
-            "weekend turns": _spread(weekends, equally_free, first, days),
-        }
-        return Verdict(endings, faults, spreads)
+        return Verdict(endings, faults, self.turns.spreads(equally_free, first, days))
 
     def _ending(self, id, elder, day):
         due = datetime.combine(day, time(elder.hour), self.zone)

@@ -1,7 +1,8 @@
 """Whose turn it is to visit: whoever has had the fewest turns in the last four weeks.
 
-On a weekend, weekend turns count first. A turn that was swapped, or that never reached them, is not
-counted, so it comes round again. Days on which someone was not free count neither for nor against.
+On a weekend, weekend turns count first. Days on which someone was not free count neither for nor
+against. A turn counts once, on the day that it is dealt. One that was swapped, or never reached
+them, is owed, and is made up outside the round: counted again, it would upset every later month.
 """
 
 from collections import Counter
@@ -21,6 +22,7 @@ from core.people import Role
 from core.reach.ways import can_be_reached
 
 LOOKS_BACK = timedelta(days=28)
+ALMOST_A_TURN = 0.9
 
 
 class Day(Struct, frozen=True, array_like=True):
@@ -28,7 +30,18 @@ class Day(Struct, frozen=True, array_like=True):
     turns: dict[str, int]
     """Of everyone who was free, so some have none."""
     passed: tuple[str, ...] = ()
-    """They handed a visit on, and are the last to be asked for another that day."""
+    """They handed a visit on, and are the last in the round for another that day."""
+    handed_back: tuple[str, ...] = ()
+    made_up: tuple[str, ...] = ()
+
+    def taken_by(self, volunteer: str) -> int:
+        moved = self.made_up.count(volunteer) - self.handed_back.count(volunteer)
+        return self.turns.get(volunteer, 0) + moved
+
+
+class Debt(Struct, frozen=True, array_like=True):
+    volunteer: str
+    day: date
 
 
 class Absence(Struct, frozen=True, array_like=True):
@@ -43,6 +56,7 @@ class Rota(Case, frozen=True, kw_only=True):
     days: tuple[Day, ...] = ()
     queue: tuple[str, ...] = ()
     """Whoever was asked last is at the back."""
+    owed: tuple[Debt, ...] = ()
     away: dict[str, Absence] = field(default_factory=dict)
 
     def standing(self) -> Standing:
@@ -56,11 +70,16 @@ class Rota(Case, frozen=True, kw_only=True):
             return tuple(id for id in people if id != person)
 
         days = (
-            Day(each.day, {id: each.turns[id] for id in others(each.turns)}, others(each.passed))
+            Day(
+                each.day,
+                {id: each.turns[id] for id in others(each.turns)},
+                *map(others, (each.passed, each.handed_back, each.made_up)),
+            )
             for each in self.days
         )
         away = {id: self.away[id] for id in others(self.away)}
-        return replace(self, days=tuple(days), queue=others(self.queue), away=away)
+        owed = tuple(debt for debt in self.owed if debt.volunteer != person)
+        return replace(self, days=tuple(days), queue=others(self.queue), owed=owed, away=away)
 
 
 class FindVolunteer(Input, frozen=True):
@@ -96,11 +115,14 @@ def to_the_rota(input: Input, here: Neighbourhood) -> list[Effect]:
 def decide(rota: Rota, input: Input, scene: Scene) -> Outcome[Rota]:
     match input:
         case TookATurn(volunteer, day):
-            return Outcome(_count(rota, volunteer, day, 1))
+            return Outcome(_deal(rota, volunteer, day))
         case HandedOn(volunteer, day, made_up_later):
-            rota = _count(rota, volunteer, day, -made_up_later)
             today = _day(rota, day)
-            return Outcome(_with(rota, replace(today, passed=(*today.passed, volunteer))))
+            today = replace(today, passed=(*today.passed, volunteer))
+            if made_up_later:
+                today = replace(today, handed_back=(*today.handed_back, volunteer))
+                rota = replace(rota, owed=(*rota.owed, Debt(volunteer, day)))
+            return Outcome(_with(rota, today))
         case FindVolunteer():
             return _find(rota, input, scene.neighbourhood)
     return Outcome(rota)
@@ -116,16 +138,31 @@ def _find(rota: Rota, wanted: FindVolunteer, here: Neighbourhood) -> Outcome[Rot
     ]
     today = _day(rota, day)
     rota = _with(rota, replace(today, turns=dict.fromkeys(free, 0) | today.turns))
-    in_all = _ahead(rota.days)
-    on_weekends = _ahead(each for each in rota.days if is_weekend(day) and is_weekend(each.day))
+    weekends = [each for each in rota.days if is_weekend(day) and is_weekend(each.day)]
+    in_all, on_weekends, owing = _ahead(rota.days), _ahead(weekends), _due(rota, day)
+    moved = Counter(id for each in (*rota.days, *weekends) for id in each.made_up)
+    moved.subtract(id for each in (*rota.days, *weekends) for id in each.handed_back)
     place = {id: number for number, id in enumerate(rota.queue)}
-    chosen = min(
-        (id for id in free if id not in wanted.besides),
-        key=lambda id: (id in today.passed, on_weekends.get(id, 0), in_all[id], place.get(id, -1)),
-        default=None,
-    )
-    rota = _count(rota, chosen, day, 1) if chosen else rota
+
+    def rank(id: str) -> tuple[float, ...]:
+        rest = ALMOST_A_TURN * (id in today.passed)
+        weekend = on_weekends[id] + rest if weekends else 0
+        return id not in owing, weekend, in_all[id] + rest, moved[id], place.get(id, -1)
+
+    chosen = min((id for id in free if id not in wanted.besides), key=rank, default=None)
+    rota = _deal(rota, chosen, day) if chosen else rota
     return Outcome(rota, Send(wanted.checkin, Assigned(chosen)))
+
+
+def _due(rota: Rota, day: date) -> dict[str, Debt]:
+    """Who can make up a turn today: one a day, and a weekend's on a weekend."""
+    today = _day(rota, day)
+    return {
+        debt.volunteer: debt
+        for debt in reversed(rota.owed)
+        if debt.day < day and is_weekend(debt.day) == is_weekend(day)
+        if debt.volunteer not in (*today.passed, *today.made_up)
+    }
 
 
 def _ahead(days: Iterable[Day]) -> dict[str, float]:
@@ -138,12 +175,15 @@ def _ahead(days: Iterable[Day]) -> dict[str, float]:
     return {id: had[id] - share[id] for id in share}
 
 
-def _count(rota: Rota, volunteer: str, day: date, turns: int) -> Rota:
-    today = _day(rota, day)
-    counted = today.turns | {volunteer: today.turns.get(volunteer, 0) + turns}
-    if turns > 0:
-        rota = replace(rota, queue=(*(id for id in rota.queue if id != volunteer), volunteer))
-    return _with(rota, replace(today, turns=counted))
+def _deal(rota: Rota, volunteer: str, day: date) -> Rota:
+    today, owed = _day(rota, day), list(rota.owed)
+    if debt := _due(rota, day).get(volunteer):
+        owed.remove(debt)
+        today = replace(today, made_up=(*today.made_up, volunteer))
+    else:
+        today = replace(today, turns=today.turns | {volunteer: today.turns.get(volunteer, 0) + 1})
+    queue = (*(id for id in rota.queue if id != volunteer), volunteer)
+    return _with(replace(rota, queue=queue, owed=tuple(owed)), today)
 
 
 def _day(rota: Rota, day: date) -> Day:
@@ -152,7 +192,8 @@ def _day(rota: Rota, day: date) -> Day:
 
 def _with(rota: Rota, new: Day) -> Rota:
     others = (each for each in rota.days if new.day - LOOKS_BACK < each.day != new.day)
-    return replace(rota, days=(*others, new))
+    owed = tuple(debt for debt in rota.owed if debt.day > new.day - LOOKS_BACK)
+    return replace(rota, days=(*others, new), owed=owed)
 
 
 def is_weekend(day: date) -> bool:

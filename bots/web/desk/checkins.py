@@ -65,7 +65,7 @@ async def _shares(visit: Visit, volunteers: Sequence[Person], today: date) -> li
         for each in file.case.days:
             for id in shares.keys() & each.turns if each.day > today - rota.LOOKS_BACK else ():
                 if rota.is_weekend(each.day):
-                    shares[id].weekends += each.turns[id]
+                    shares[id].weekends += each.taken_by(id)
                 else:
-                    shares[id].weekdays += each.turns[id]
+                    shares[id].weekdays += each.taken_by(id)
     return list(shares.values())
