@@ -79,6 +79,11 @@ class Case(Struct, frozen=True, kw_only=True, omit_defaults=True):
     vital: ClassVar[bool] = False
     """Its buttons work even at an address that is still waiting to become the person's."""
 
+    @staticmethod
+    def id_for(person: str) -> str | None:
+        """For a kind of which each person has one at most. A roster's are loaded together."""
+        return None
+
     @property
     def is_alarm(self) -> bool:
         """Someone may be in danger just now."""

@@ -89,6 +89,10 @@ class Plan(Case, frozen=True, kw_only=True):
             and (away.until is None or day < away.until)
         )
 
+    @staticmethod
+    def id_for(person: str) -> str:
+        return plan_id(person)
+
     def standing(self) -> Standing:
         if self.consent is Consent.NOT_GIVEN:
             return Standing(state=State.CANCELLED)

@@ -66,6 +66,10 @@ class Profile(Case, frozen=True, kw_only=True):
     allows_hosted: bool = False
     hosted_asked_until: datetime | None = None
 
+    @staticmethod
+    def id_for(person: str) -> str:
+        return profile_id(person)
+
     def standing(self) -> Standing:
         draft_until = self.draft.until if self.draft else None
         waits = (draft_until, self.reflect_at, self.hosted_asked_until, self.pasting_until)

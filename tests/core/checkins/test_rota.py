@@ -4,11 +4,11 @@ from datetime import UTC, date, datetime, timedelta
 from random import Random
 
 from benchmarks.checkins_oracle import Turns
+from core.availability import Availability, WeeklySlot
 from core.checkins.rota import FindVolunteer, HandedOn, Rota, decide
 from core.jobs import Scene
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person, Role
-from core.availability import Availability, WeeklySlot
 
 FIRST = date(2027, 3, 1)
 
