@@ -29,7 +29,7 @@ def compound_ordinal(tens: int, ordinal: int) -> int | None:
     return tens + ordinal if ordinal < 10 and tens + ordinal <= 31 else None
 
 
-@rule("number minute monthday", "tens dash? ones")
+@rule("number minute monthday spelled", "tens dash? ones")
 def compound_number(tens: int, ones: int) -> int:
     return tens + ones
 

@@ -185,6 +185,13 @@ def weekday_and_day(view: Viewpoint, weekday: Weekdays, day: int) -> Days:
     raise MuddleError
 
 
+@rule("days date", "weekday comma? the? day=nth > word")
+def weekday_that_fits(view: Viewpoint, weekday: Weekdays, day: int) -> Days | None:
+    """ "Friday 2nd shift" names no date, unless the 2nd is a Friday."""
+    nearest = nearest_date(view, day)
+    return one_day(nearest) if nearest.weekday() == weekday[0] else None
+
+
 @rule(
     "days date",
     "weekday day=monthday > bound|at|comma|clock|part|trailing|from",

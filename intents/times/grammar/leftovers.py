@@ -40,8 +40,7 @@ rule = Rules()
     "the day=ordinal > at|comma clock|hour",
     "the day=ordinal > clock|part",
     "within < the? day=nth > stop",
-    "does the < day=nth > suits",
-)
+    "does the < day=nth > suits", "!dash|to < day=monthday > _of part")
 def day_of_month(view: Viewpoint, day: int) -> Days | None:
     return one_day(nearest_date(view, day), Unit.MONTH) if 1 <= day <= 31 else None
 
@@ -140,7 +139,7 @@ def spelled_hour(hour: float) -> Clock | None:
     return clock_of(hour) if 3 <= hour <= 12 else None
 
 
-@rule("clock", "same_time > days|weekday|on", "days|weekday < same_time")
+@rule("clock", "same_time > days|weekday|on", "days|weekday comma|at? < same_time")
 def same_time(view: Viewpoint) -> Clock:
     return Clock(seconds_of(view.now), settled=True)
 

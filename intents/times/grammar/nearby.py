@@ -26,6 +26,11 @@ def following() -> Relation:
     return Relation.AFTER
 
 
+@rule("days", "the period after this_one")
+def the_one_after(view: Viewpoint, period: Unit) -> Days:
+    return almanac.period(view.today, period, 1)
+
+
 @rule("days bare", "day")
 def named_day(view: Viewpoint, day: int) -> Days:
     return almanac.days_on(view.today, day)

@@ -105,7 +105,7 @@ def edge_of_that_day(period: Unit, edge: Edge) -> Edge | None:
 @rule(
     "days",
     "period which=after_next",
-    "which period",
+    "which whole? period",
     "whole|during|perhaps_this the? period",
     "in|for the period > !word|measure|of|number|after|before",
     "edge of|dash? the? < period",

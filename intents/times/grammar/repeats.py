@@ -95,7 +95,7 @@ def on_weekdays(weekday: Weekdays, interval: int = 1) -> Cycle:
 @rule(
     "cycle",
     "count=number times a|every unit",
-    "count=times a|every unit",
+    "!number < count=times a|every unit",
     "count=number times unit=frequency",
     "count=times unit=frequency",
     "unit _in count=number times",
