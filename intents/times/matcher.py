@@ -6,6 +6,7 @@ ever occur, so each is kept with what follows it, and a token then costs one loo
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import count
 
 _MOST_MOVES = 20_000
 """Bounds the memory that odd text can take. Ordinary chat needs a tenth of it."""
@@ -42,7 +43,8 @@ class Matcher:
             self._ends |= 1 << size - 1
             self._row_ending[size] = number
         self._kinds: dict[tuple[str, ...], int] = {}
-        self._steps_taking: list[int] = []
+        self._new_kinds = count()
+        self._steps_taking: dict[int, int] = {}
         self.start = State(0, [], self._move)
         self._states, self._moves = {0: self.start}, 0
 
@@ -52,8 +54,9 @@ class Matcher:
             steps = 0
             for tag in tags:
                 steps |= self._takers.get(tag, 0)
-            self._steps_taking.append(steps ^ self._negated)
-            self._kinds[tags] = len(self._steps_taking) - 1
+            kind = next(self._new_kinds)
+            self._steps_taking[kind] = steps ^ self._negated
+            self._kinds[tags] = kind
         return self._kinds[tags]
 
     def _move(self, state: State, kind: int) -> State:

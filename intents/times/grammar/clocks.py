@@ -117,7 +117,7 @@ def twelve_noon(said: int | Clock, clock: Clock) -> Clock | None:
 def _minutes(amount: float | Length) -> float | None:
     if isinstance(amount, Length):
         return amount.count if amount.unit is Unit.MINUTE and amount.count < 60 else None
-    return amount * 60 if amount < 1 else amount if amount < 31 else None
+    return amount * 60 if amount < 1 else amount if amount < 60 else None
 
 
 @rule(
@@ -143,7 +143,8 @@ def minutes_past(amount: float | Length, said: float | Clock) -> Clock | None:
 )
 def minutes_to(amount: float | Length, said: float | Clock) -> Clock | None:
     minutes = _minutes(amount)
-    return clock_of(said, -minutes) if minutes and minutes % 5 == 0 else None
+    is_usual = minutes and minutes % 5 == 0 and (minutes <= 30 or isinstance(amount, Length))
+    return clock_of(said, -minutes) if minutes and is_usual else None
 
 
 @rule(

@@ -40,7 +40,9 @@ rule = Rules()
     "the day=ordinal > at|comma clock|hour",
     "the day=ordinal > clock|part",
     "within < the? day=nth > stop",
-    "does the < day=nth > suits", "!dash|to < day=monthday > _of part")
+    "does the < day=nth > suits",
+    "!dash|to < day=monthday > _of part",
+)
 def day_of_month(view: Viewpoint, day: int) -> Days | None:
     return one_day(nearest_date(view, day), Unit.MONTH) if 1 <= day <= 31 else None
 
@@ -148,7 +150,7 @@ def same_time(view: Viewpoint) -> Clock:
     "clock",
     "at|by about? < said=plain_hour|dotted > uncounted",
     "at|by|before|after|until|about|make_it < said=hour|odd_hour|dotted > stop",
-    "from < said=hour|dotted > days|weekday|part_today|trailing",
+    "from < said=hour|dotted > days|weekday|part_today|trailing|so",
     "length from < said=hour|dotted > stop",
     "from|between < said=hour|dotted > to|until|and clock|dotted",
     "from|between < said=hour|dotted > to|until|and hour stop",

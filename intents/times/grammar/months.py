@@ -33,7 +33,8 @@ rule = Rules()
     "into < month",
     "month > and month _between",
     "days and < month > _between",
-    "month=whole_month", "for < month=sure_month > bound", "month=sure_month > _for")
+    "month=whole_month",
+)
 def whole_month(view: Viewpoint, month: int, which: int = 0) -> Days:
     ahead = (month - view.today.month) % 12
     if which > 0:
