@@ -77,6 +77,14 @@ class Bucket:
                 if refused := answer.get("Errors"):  # these come with a 200
                     raise AwsFailure("s3", refused[0]["Code"])
 
+    def is_public(self) -> bool:
+        """Our objects have no public ACL, so only the bucket's policy can give them away."""
+        try:
+            status = self._s3.call("get_bucket_policy_status", Bucket=self.name)
+        except AwsFailure:  # it has no policy, or will not say
+            return False
+        return bool(status.get("PolicyStatus", {}).get("IsPublic"))
+
     def try_out(self) -> Keeping:
         """Write, read and destroy a small object."""
         key = f"evidence/trial/{ids.new_secret()}"
@@ -114,6 +122,9 @@ class S3Depot:
 
     def put(self, name: str, file: Path) -> None:
         self._bucket.upload(f"backups/{name}", file)
+
+    def exposure(self) -> str | None:
+        return "the bucket is public. Block its public access" if self._bucket.is_public() else None
 
     def get(self, name: str, file: Path) -> None:
         self._bucket.download(f"backups/{name}", file)

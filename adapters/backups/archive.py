@@ -38,6 +38,9 @@ class Archive:
     def __str__(self) -> str:
         return str(self._depot)
 
+    def exposure(self) -> str | None:
+        return self._depot.exposure()
+
     def names(self) -> list[str]:
         """Oldest first."""
         return sorted(filter(is_a_name, (Path(n).stem for n in self._depot.names("backups"))))

@@ -13,6 +13,9 @@ class Depot(Protocol):
     def put(self, name: str, file: Path) -> None:
         """Keep a copy of the file, whole or not at all, in place of any of that name."""
 
+    def exposure(self) -> str | None:
+        """Why others could read what is put here, if they could."""
+
     def get(self, name: str, file: Path) -> None:
         """Write what is kept to the file. Raises FileNotFoundError if there is no such name."""
 

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from adapters.evidence.vaults import write_whole
 
@@ -16,13 +18,24 @@ class FolderDepot:
         return str(self._folder)
 
     def put(self, name: str, file: Path) -> None:
-        if not (disk := self._folder.parent).is_dir():
-            raise FileNotFoundError(f"{disk} is not there. Is the disk for backups plugged in?")
-        self._folder.mkdir(mode=0o700, exist_ok=True)
+        self._make()
         for inside in reversed(Path(name).parents[:-1]):
             (self._folder / inside).mkdir(mode=0o700, exist_ok=True)
         with file.open("rb") as content:
             write_whole(self._folder / name, content)
+
+    def exposure(self) -> str | None:
+        """A FAT stick or a network share may ignore the permissions that it is asked for."""
+        self._make()
+        with NamedTemporaryFile(dir=self._folder, prefix=".") as trial:
+            if _others_can_read(Path(trial.name)):
+                return "its disk lets other accounts read every file. Mount it with umask=077"
+        return None
+
+    def _make(self) -> None:
+        if not (disk := self._folder.parent).is_dir():
+            raise FileNotFoundError(f"{disk} is not there. Is the disk for backups plugged in?")
+        self._folder.mkdir(mode=0o700, exist_ok=True)
 
     def get(self, name: str, file: Path) -> None:
         shutil.copyfile(self._folder / name, file)
@@ -43,3 +56,9 @@ class FolderDepot:
         (file := self._folder / name).unlink(missing_ok=True)
         with suppress(OSError):  # it holds others
             file.parent.rmdir()
+
+
+def _others_can_read(file: Path) -> bool:
+    if os.name != "posix" or not file.stat().st_mode & stat.S_IROTH:
+        return False
+    return all(folder.stat().st_mode & stat.S_IXOTH for folder in file.resolve().parents)

@@ -9,7 +9,7 @@ from strands.agent.a2a_agent import A2AAgent
 
 from bots.a2a.envelopes import Envelope, Identity
 from core import ids
-from core.effects import Notice, Send
+from core.effects import Notice
 from core.introductions import wire
 from core.introductions.policy import Peers
 from core.ports import Clock
@@ -20,11 +20,6 @@ SECONDS = 15
 
 
 class Writer:
-    errand = wire.Write
-    at_once = 4
-    attempts = 12
-    """With the doubling waits, for about an hour."""
-
     def __init__(self, identity: Callable[[str], Identity], store: Store, clock: Clock) -> None:
         self._identity, self._store, self._clock = identity, store, clock
         self._tls = httpx.create_ssl_context()
@@ -33,7 +28,7 @@ class Writer:
         here = await self._store.run(lambda: self._store.neighbourhood(errand.neighbourhood))
         peer = here.policy(Peers).with_key(errand.route[0])
         if peer is None:
-            return self.give_up(errand)
+            return wire.undelivered(errand)
         me = self._identity(here.id)
         envelope = Envelope(
             sender=me.key,
@@ -59,12 +54,3 @@ class Writer:
             result = await agent.invoke_async(text)
         if result.state.get("a2a_task_state") != "completed":
             raise Trouble("the peer did not take it")
-
-    def give_up(self, errand: wire.Write) -> Sequence[Notice]:
-        """Most silences end as a lapse. But nobody may be left booked with a side that is not."""
-        body, here = errand.body, errand.neighbourhood
-        if errand.passed or not (isinstance(body, wire.Yes) and body.both):
-            return []
-        off = wire.Received(errand.route, wire.CallOff(thread=body.thread))
-        meeting = wire.meeting_id(here, body.thread, errand.route)
-        return [Notice(f"a2a:off:{meeting}:{body.round}", here, [Send(meeting, off)])]

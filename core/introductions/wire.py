@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from core import ids
 from core.cases import Input
-from core.effects import Errand
+from core.effects import Errand, Notice, Send
 from core.introductions.slots import Accept, Counter, Slot, Slots
 
 MOST_HOPS = 3
@@ -82,6 +82,16 @@ class Write(Errand, frozen=True, kw_only=True):
     """The way back to whoever first said it, when we only pass it on."""
     about: tuple[str, ...] = ()
     """Whose words it holds, so that it is erased with them. This is not sent."""
+
+
+def undelivered(errand: Write) -> list[Notice]:
+    """Most silences end as a lapse. But nobody may be left booked with a side that is not."""
+    body, here = errand.body, errand.neighbourhood
+    if errand.passed or not (isinstance(body, Yes) and body.both):
+        return []
+    off = Received(errand.route, CallOff(thread=body.thread))
+    meeting = meeting_id(here, body.thread, errand.route)
+    return [Notice(f"a2a:off:{meeting}:{body.round}", here, [Send(meeting, off)])]
 
 
 def meeting_id(here: str, thread: str, route: tuple[str, ...]) -> str:

@@ -526,7 +526,7 @@ Resources:
                 Action: s3:AbortMultipartUpload
                 Resource: !Sub "${Bucket.Arn}/backups/*"
               - Effect: Allow
-                Action: [s3:ListBucket, s3:ListBucketVersions]
+                Action: [s3:ListBucket, s3:ListBucketVersions, s3:GetBucketPolicyStatus]
                 Resource: !GetAtt Bucket.Arn
               - Effect: Allow
                 Action: [kms:GenerateDataKey, kms:Decrypt]

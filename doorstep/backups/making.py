@@ -9,6 +9,7 @@ import msgspec
 import sqlalchemy as sa
 
 from adapters.backups.archive import Archive, digest_of
+from adapters.backups.folder import FolderDepot
 from adapters.backups.manifest import Manifest, Reason, name_at
 from adapters.store import copying, tables
 from adapters.store.restored import evidence_in
@@ -18,6 +19,7 @@ from core.errors import InputError
 from core.evidence.vault import sha256_of
 from doorstep.backups.locks import check_room, workbench
 from doorstep.install import Install
+from doorstep.settings import data_folder
 from doorstep.settings.backups import BackupSettings
 from doorstep.settings.private_folder import secret_files
 
@@ -35,6 +37,9 @@ def back_up(install: Install, reason: Reason) -> Manifest:
 def make(install: Install, archive: Archive, bench: Path, reason: Reason) -> Manifest:
     if not install.store.neighbourhood_names():
         raise InputError("There is nothing to back up yet. Run `doorstep init` first.")
+    # Where the data itself cannot be closed, as on some shared disks, refusing would guard nothing.
+    if (why := archive.exposure()) and not FolderDepot(data_folder()).exposure():
+        raise InputError(f"No backup was put in {archive}, because {why}.")
     url, copy, made = copying.url_of(install.store), bench / "copy.db", install.clock()
     taken, kept = archive.names(), archive.digests()
     while name_at(made) in taken:

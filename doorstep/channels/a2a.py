@@ -1,8 +1,10 @@
 """Agents of other installs. Off until a peer is approved."""
 
+import asyncio
+import logging
 import re
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -11,7 +13,9 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from adapters.store.notes import SqlNotes
+from core.effects import Notice
 from core.errors import InputError
+from core.introductions import wire
 from core.introductions.policy import Peer, Peers
 from doorstep.channels.connection import Connection, Wiring
 from doorstep.health.findings import Finding
@@ -20,7 +24,12 @@ from doorstep.jobs.introductions import require_extra
 from doorstep.settings import FromEnvironment, Settings
 
 if TYPE_CHECKING:
+    from starlette.types import ASGIApp, Receive, Scope, Send
+
     from bots.a2a.envelopes import Identity
+    from bots.a2a.writer import Writer
+
+log = logging.getLogger(__name__)
 
 SECRET = "a2a:secret"
 FOR_GOOD = datetime(2200, 1, 1, tzinfo=UTC)
@@ -55,24 +64,70 @@ def _peers(install: Install) -> list[Peer]:
 
 @asynccontextmanager
 async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
-    install, store = wiring.install, wiring.install.store
-    if not await store.run(partial(_peers, install)):
-        yield None
-        return
+    from fastapi import APIRouter
 
-    url, identity_of = endpoint(wiring.settings), await identities(install)
-    from bots.a2a.letterbox import Letterbox
-    from bots.a2a.server import routes
-    from bots.a2a.writer import Writer
+    link, routes = _Link(wiring), APIRouter()
+    if await link.is_wanted():
+        await link.parts()  # a wrong setting is named at the start
+    routes.add_route("/a2a/{rest:path}", link, ["GET", "POST"])  # type: ignore[arg-type]
+    yield Connection(routes=routes, runners=[link])
 
-    def addressee(key: str) -> str | None:
-        return next((id for id in store.neighbourhood_names() if identity_of(id).key == key), None)
 
-    notes = SqlNotes(store, install.clock)
-    letterbox = Letterbox(addressee, store, notes, wiring.submit, install.clock)
-    yield Connection(
-        routes=routes(letterbox, url), runners=[Writer(identity_of, store, install.clock)]
-    )
+class _Link:
+    """The agents' libraries are loaded once there is a peer, which may be while `serve` runs."""
+
+    errand, at_once, attempts = wire.Write, 4, 12  # the waits double, and add up to about an hour
+
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring, self._store = wiring, wiring.install.store
+        self._parts: tuple[ASGIApp, Writer] | None = None
+        self._loading = asyncio.Lock()
+
+    async def is_wanted(self) -> bool:
+        return bool(self._parts or await self._store.run(partial(_peers, self._wiring.install)))
+
+    async def parts(self) -> "tuple[ASGIApp, Writer]":
+        async with self._loading:
+            if self._parts is None:
+                url = endpoint(self._wiring.settings)
+                identity_of = await identities(self._wiring.install)
+                self._parts = await asyncio.to_thread(self._load, url, identity_of)
+        return self._parts
+
+    def _load(self, url: str, identity_of: Callable[[str], "Identity"]) -> "tuple[ASGIApp, Writer]":
+        """For a thread, since it takes seconds."""
+        from bots.a2a.letterbox import Letterbox
+        from bots.a2a.server import routes
+        from bots.a2a.writer import Writer
+
+        store, clock = self._store, self._wiring.install.clock
+
+        def addressee(key: str) -> str | None:
+            return next(
+                (id for id in store.neighbourhood_names() if identity_of(id).key == key), None
+            )
+
+        letterbox = Letterbox(addressee, store, SqlNotes(store, clock), self._wiring.submit, clock)
+        return routes(letterbox, url), Writer(identity_of, store, clock)
+
+    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+        from fastapi import HTTPException
+
+        if not await self.is_wanted():
+            raise HTTPException(404)
+        try:
+            app, _ = await self.parts()
+        except InputError as error:
+            log.error("linked neighbourhoods cannot be talked to: %s", error)
+            raise HTTPException(503) from None
+        await app(scope, receive, send)
+
+    async def run(self, errand: wire.Write) -> Sequence[Notice]:
+        _, writer = await self.parts()
+        return await writer.run(errand)
+
+    def give_up(self, errand: wire.Write) -> Sequence[Notice]:
+        return wire.undelivered(errand)
 
 
 async def check(install: Install) -> list[Finding]:

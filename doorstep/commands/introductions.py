@@ -76,7 +76,7 @@ def link(
 
     a2a.endpoint(Settings.load())
     _set_peer(name, _peer_at(name, address), neighbourhood)
-    say([f"{name} is approved. If this is your first link, restart `doorstep serve`."])
+    say([f"{name} is approved."])
 
 
 def unlink(name: str, neighbourhood: Which = None) -> None:

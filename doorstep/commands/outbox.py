@@ -9,6 +9,8 @@ from doorstep.commands.options import Json, Which, print_json
 
 if TYPE_CHECKING:
     from adapters.store.dead_letters import Judged
+    from core.cases import CaseFile
+    from core.messages import Message
 
 
 def register(app: typer.Typer) -> None:
@@ -64,12 +66,21 @@ def _shape(judged: "Judged") -> dict[str, Any]:
         "queued_at": queued_at.isoformat(timespec="seconds"),
         "urgency": message.urgency.name.lower(),
         "phrase": message.text.key,
+        "about": _about(message, file),
         "case": message.case_id,
         "title": file.case.standing().title if file and file.case.listed else None,
         "trace": message.trace,
         "retry": hindrance is None,
         "why_not": hindrance,
     }
+
+
+def _about(message: "Message", file: "CaseFile | None") -> str:
+    from bots.phrases.book import book
+
+    what = "a question" if message.buttons else "a message"
+    kind = file and book("en").get(f"desk.kind.{file.case.kind}")
+    return f"{kind}: {what}" if kind else what.capitalize()
 
 
 def _show(letters: list[dict[str, Any]], json: bool, if_true: str) -> None:
@@ -91,7 +102,7 @@ def _show(letters: list[dict[str, Any]], json: bool, if_true: str) -> None:
                 if several and each["to"]
                 else each["to"] or "a stranger",
                 ("ALARM: " if each["urgency"] == "alarm" else "")
-                + (each["title"] or each["phrase"]),
+                + (each["title"] or each["about"]),
                 f"not sent: {each['why_not']}" if each["why_not"] else if_true,
             )
             for each in letters

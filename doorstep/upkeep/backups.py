@@ -8,7 +8,9 @@ from datetime import timedelta
 
 from adapters.backups.archive import Archive
 from adapters.store import retention
+from adapters.store.free_space import rebuild_if_put_off
 from adapters.store.tombstones import Tombstone, tombstones
+from core.cases import ALARM
 from core.errors import InputError
 from doorstep.backups.findings import about_backups
 from doorstep.backups.nightly import Nightly
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 LOOK_EVERY = 300.0
 """Also the wait after a start, so that what piled up during downtime goes first."""
 TIDY_EVERY = 6 * 3600.0
+REBUILDING_HOUR = 4
 
 
 @asynccontextmanager
@@ -33,6 +36,7 @@ async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(_every(TIDY_EVERY, lambda: tidy(install, settings)))
             tasks.create_task(_every(LOOK_EVERY, _ErasuresToPassOn(install, settings).look))
+            tasks.create_task(_every(LOOK_EVERY, lambda: clear_fragments(install)))
             if settings.backups:
                 tasks.create_task(_every(LOOK_EVERY, Nightly(install, wiring.submit).look))
 
@@ -49,6 +53,15 @@ async def check(install: Install) -> list[Finding]:
 
 async def tidy(install: Install, settings: BackupSettings) -> None:
     await retention.giving_way(install.store, _tidying(install, settings))
+
+
+async def clear_fragments(install: Install) -> None:
+    """What erasures left in a large file. It waits for the small hours, and for every alarm."""
+    store, now = install.store, install.clock()
+    first = min(await store.run(store.neighbourhoods), key=lambda each: each.id, default=None)
+    is_time = first and now.astimezone(first.zone).hour == REBUILDING_HOUR
+    if is_time and not await store.run(lambda: store.tagged_anywhere(ALARM)):
+        await asyncio.to_thread(rebuild_if_put_off, store)
 
 
 def _tidying(install: Install, settings: BackupSettings) -> Iterator[None]:

@@ -91,3 +91,11 @@ def test_a_bucket_may_be_named_as_the_console_copies_it(monkeypatch):
     monkeypatch.setenv("DOORSTEP_AWS_BUCKET", "s3://town/doorstep")
     with pytest.raises(InputError, match=r"DOORSTEP_AWS_BUCKET.*no folder"):
         AwsSettings.load()
+
+
+def test_a_public_bucket_is_no_place_for_backups(account, monkeypatch):
+    depot = S3Depot(Bucket(account.bucket, account.key))
+    assert depot.exposure() is None
+    answer = {"PolicyStatus": {"IsPublic": True}}  # the stand-in does not judge policies
+    monkeypatch.setattr(Aws, "call", lambda *_, **__: answer)
+    assert "public" in depot.exposure()

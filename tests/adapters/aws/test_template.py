@@ -64,6 +64,8 @@ def needs(service, operation, given, account):
             return [("s3:ListBucket", bucket)]
         case "s3", "ListObjectVersions":
             return [("s3:ListBucketVersions", bucket)]
+        case "s3", "GetBucketPolicyStatus":
+            return [("s3:GetBucketPolicyStatus", bucket)]
         case "s3", "DeleteObjects":
             return [
                 ("s3:DeleteObject" + "Version" * ("VersionId" in each), f"{bucket}/{each['Key']}")

@@ -25,6 +25,7 @@ from doorstep.rehearsal.stage import Stage
 from doorstep.settings import Settings
 from scheduler.errands import Errands
 from tests.program import doorstep
+from tests.service import running
 
 NOW = datetime(2027, 3, 1, 6, tzinfo=UTC)
 ASHA = {"name": "Asha", "phone": "98765 43210"}
@@ -58,12 +59,11 @@ class Place:
         await stage.admit(rows_from_objects(self.people, stage.neighbourhood))
         wiring = Wiring(Settings(public_url=self.url), stage.install, stage.intake.submit)
         async with a2a.connect(wiring) as connection:
-            (self.writer,) = connection.runners
+            (link,) = connection.runners
+            _, self.writer = await link.parts()
             send = self.writer.send
             self.writer.send = lambda url, text: self.wire.append(text) or send(url, text)
-            self.errands = Errands(
-                [self.writer], stage.install.store, wiring.submit, lambda: stage.now
-            )
+            self.errands = Errands([link], stage.install.store, wiring.submit, lambda: stage.now)
             app = new_app()
             app.include_router(connection.routes)
             server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
@@ -226,12 +226,12 @@ async def test_forged_replayed_stale_and_unapproved_envelopes_and_prose_are_refu
         assert there.states() == ["proposed"]
 
 
-async def test_it_is_off_until_a_peer_is_approved():
-    with closing(Stage("Asia/Kolkata", NOW)) as stage:
-        async with a2a.connect(
-            Wiring(Settings(), stage.install, stage.intake.submit)
-        ) as connection:
-            assert connection is None
+async def test_it_is_off_until_a_peer_is_approved_and_then_needs_no_restart(monkeypatch):
+    card = "/a2a/.well-known/agent-card.json"
+    async with running(monkeypatch, {}) as service:
+        assert (await service.http.get(card)).status_code == 404
+        service.apply(Save(Peers((Peer("Lake View", "https://lake.example/a2a", "ab" * 32),))))
+        assert (await service.http.get(card)).json()["name"] == "Doorstep"
 
 
 def test_a_secretary_links_and_unlinks_by_address(monkeypatch):

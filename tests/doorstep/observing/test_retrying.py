@@ -67,6 +67,7 @@ def test_a_nudge_that_gave_up_is_sent_once_and_its_button_works(
     (letter,) = outbox("list", "--json")
     assert (letter["to"], letter["title"], letter["retry"]) == ("Asha", "pay the water bill", True)
     assert "can be retried" in outbox("list")
+    assert letter["about"] == "Promise: a question"
 
     assert retry_all(street) == [None]
     assert retry_all(street) == []
