@@ -126,6 +126,7 @@ async def test_doorstep_may_make_the_calls_that_it_makes_and_no_others(
     LedgerTable(account.table).add("here", Page(1))
     depot, file = S3Depot(AwsSettings.load().open_bucket()), tmp_path / "backup"
     file.write_bytes(bytes(9 * 2**20))  # in parts
+    assert depot.exposure() is None
     depot.put("days/1", file)
     depot.get(*depot.names("days"), file)
     depot.delete("days/1")
