@@ -9,7 +9,7 @@ from intents.kinds import replies
 from intents.kinds.alarms import alarm, is_uneasy
 from intents.kinds.commands import plain_command, slash_command
 from intents.kinds.done import done
-from intents.kinds.indirect import indirect_request
+from intents.kinds.leanings import leaning
 from intents.kinds.promises import promise
 from intents.kinds.proofs import without_proof
 from intents.kinds.reminders import reminder
@@ -17,7 +17,7 @@ from intents.kinds.reports import Topics, category_of, grumble, report, topics
 from intents.kinds.requests import need, request, with_what_is_lacked
 from intents.kinds.tasks import one_for_each_time, task_of
 from intents.words.clause import Clause, without_emphasis
-from intents.words.roles import DANGLING, DID, FILLER, I_WILL, NEGATION, PAST
+from intents.words.roles import DANGLING, DID, FILLER, I_WILL, NEGATION, PAST, PAUSE
 from intents.words.splitting import clauses
 
 MOST_READINGS = 12
@@ -52,7 +52,7 @@ def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, .
     # The "right" of "right now" is no yes.
     if plain and not _is_all_time(message):
         return (Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1]),)
-    return (_small_talk(message, scores),)
+    return (leaning(message, _small_talk(message, scores)),)
 
 
 def _readings(message: Clause, scores: Topics) -> list[Reading]:
@@ -89,9 +89,8 @@ def _by_clause(message: Clause, scores: Topics) -> list[Reading]:
     if len(parts) > 1:
         found = _sharing_a_time(found, rest)
     if not found:
-        if scores and "report.notice" in message.cues:
-            return []  # "Water will be off on Wednesday" asks for nothing.
-        guess = (grumble(message, scores) if scores else None) or indirect_request(message)
+        # "Water will be off on Wednesday" is no complaint.
+        guess = grumble(message, scores) if scores and "report.notice" not in message.cues else None
         return [guess] if guess else []
     return _without_echoes(found)[:MOST_READINGS] if len(found) > 1 else found
 
@@ -160,7 +159,10 @@ def _is_all_time(message: Clause) -> bool:
 
 def _is_only_a_time(clause: Clause, past: bool = False) -> bool:
     timed = clause.time(past)[1] | clause.covered("task.about_then", "task.correction")
-    others = (clause.words[at] for at in range(clause.start, clause.end) if at not in timed)
+    start = clause.start
+    if clause.words[start].roles & NEGATION and clause.words[start + 1].roles & PAUSE:
+        start += 1  # "No, 6:30" corrects a time.
+    others = (clause.words[at] for at in range(start, clause.end) if at not in timed)
     return all(word.roles & (FILLER | DANGLING) for word in others)
 
 

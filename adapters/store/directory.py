@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from adapters.store import tables as t
 from adapters.store.among import among
+from adapters.store.bulk import write_all
 from adapters.store.rows import code_hash, to_json, to_micros
 from core.neighbourhoods import Neighbourhood
 from core.people import Group, Person
@@ -15,6 +16,11 @@ from core.ports.store import Changes
 
 _MEMBER_TYPES: dict[str, type[Person | Group]] = {"person": Person, "group": Group}
 _BY_ID = sa.select(t.neighbourhoods).where(among(t.neighbourhoods.c.id, "ids"))
+_DROP_MEMBERS = t.members.delete().where(
+    t.members.c.neighbourhood_id == sa.bindparam("here"), among(t.members.c.id, "ids")
+)
+_DROP_ADDRESSES = t.addresses.delete().where(among(t.addresses.c.member_id, "ids"))
+_ADD_MEMBER, _ADD_ADDRESS = t.members.insert().inline(), t.addresses.insert().inline()
 
 
 class Directory:
@@ -74,13 +80,9 @@ class Directory:
 
 
 def _save_members(db: sa.Connection, neighbourhood: Neighbourhood, ids: Collection[str]) -> None:
-    here, each = neighbourhood.id, [{"each": id} for id in ids]
-    this_one: sa.BindParameter[str] = sa.bindparam("each")
-    db.execute(
-        t.members.delete().where(t.members.c.neighbourhood_id == here, t.members.c.id == this_one),
-        each,
-    )
-    db.execute(t.addresses.delete().where(t.addresses.c.member_id == this_one), each)
+    here = neighbourhood.id
+    db.execute(_DROP_MEMBERS, {"here": here, "ids": ids})
+    db.execute(_DROP_ADDRESSES, {"ids": ids})
     members: list[dict[str, str]] = []
     addresses: list[dict[str, str]] = []
     for id in ids:
@@ -92,11 +94,10 @@ def _save_members(db: sa.Connection, neighbourhood: Neighbourhood, ids: Collecti
             addresses += (
                 {"address": str(address), "member_id": id, "neighbourhood_id": here}
                 for address in (
-                    {*member.addresses(), *member.as_claimed().addresses()}
+                    {*member.addresses(), *(at for c in member.claims for at in c.way.spelt_out())}
                     if isinstance(member, Person)
                     else [member.address]
                 )
             )
-    for table, rows in ((t.members, members), (t.addresses, addresses)):
-        if rows:
-            db.execute(table.insert(), rows)
+    write_all(db, _ADD_MEMBER, members)
+    write_all(db, _ADD_ADDRESS, addresses)

@@ -54,7 +54,7 @@ def pose(docket: Docket, file: CaseFile, ask: Ask) -> tuple[CaseFile, Message]:
         terms=terms,
         text=ask.text,
         choices=ask.choices,
-        asked_at=docket.now,
+        asked_at=docket.next_instant(),
         expires_at=ask.until,
         awaited=ask.awaited,
     )

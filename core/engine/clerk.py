@@ -103,6 +103,9 @@ class Clerk:
                     changes.invites.append(effect)
                 case _:
                     raise BrokenRule(f"only a case can use {type(effect).__name__}")
+        if saved := [event.facts["person"] for event in events if event.event == PERSON_SAVED]:
+            own = (kind.id_for(person) for kind in self._rules.decide for person in saved)
+            docket.expect(set(filter(None, own)))
         # Followers come last, so that they see all of a change, such as a whole roster.
         for event in events:
             for job in self._rules.followers.get(event.event, ()):

@@ -1,7 +1,7 @@
 """One neighbourhood's cases as a transaction sees them."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -11,6 +11,8 @@ from core import ids, ledger
 from core.cases import ALARM, AWAITING, CaseFile, Standing
 from core.ports.store import Changes, Locked, Transaction
 
+_A_HAIR = timedelta(seconds=1)
+
 
 class Memory:
     """Cases kept between transactions. It holds only while nobody else has committed."""
@@ -19,6 +21,7 @@ class Memory:
         self.version = version
         self.files: dict[str, CaseFile] = {}
         self.tagged: dict[str, dict[str, CaseFile]] = {}
+        self.instant = datetime.min.replace(tzinfo=UTC)
 
 
 class Bench:
@@ -42,10 +45,22 @@ class Docket:
         self.changes = Changes(locked.neighbourhood, locked.head)
         self.memory = memory
         self.bench = bench
+        self._expected: set[str] = set()
         bench.dockets.append(self)
 
+    def expect(self, case_ids: set[str]) -> None:
+        """One query for cases that will be asked for one by one, and that may not exist."""
+        load_cases({self: case_ids - self._expected})
+        self._expected |= case_ids
+
+    def next_instant(self) -> datetime:
+        """Now, but a hair after the last one, so that things done at once keep their order."""
+        after = self.memory.instant + timedelta.resolution
+        self.memory.instant = after if self.now < after < self.now + _A_HAIR else self.now
+        return self.memory.instant
+
     def get(self, case_id: str) -> CaseFile | None:
-        if case_id not in self.memory.files:
+        if case_id not in self.memory.files and case_id not in self._expected:
             load_cases({self: [case_id]})
         return self.memory.files.get(case_id)
 

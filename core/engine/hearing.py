@@ -9,6 +9,7 @@ from core.engine import joining
 from core.engine.docket import Docket
 from core.engine.sitting import Sitting, Speaker
 from core.jobs import Heard, circumstances_of
+from core.leanings import as_talk, is_worth_asking
 from core.messages import Phrase
 from core.readings import Kind, Reading
 from core.turns import File, Turn, Words
@@ -32,7 +33,8 @@ def hear(sitting: Sitting, turn: Turn) -> bool:
 
     # From a shared phone, an alarm is taken as the most frail person's rather than held up.
     docket, person = speakers[0] if len(speakers) == 1 else min(speakers, key=_sturdiness)
-    readings = _read(sitting, turn, (docket, person))
+    as_read = _read(sitting, turn, (docket, person))
+    readings = [*map(as_talk, as_read)]
     meant = [reading for reading in readings if not reading.is_small_talk]
     body = turn.body
     matters = bool(meant or redirected) or not isinstance(body, Words) or body.edited
@@ -49,10 +51,13 @@ def hear(sitting: Sitting, turn: Turn) -> bool:
     if overheard:
         sitting.carry_out(docket, overheard, turn, person)
     # In private, words that mean nothing alone may be what a case is waiting for.
+    taken = False
     if matters or group is None:
         for reading in meant or readings[:1]:
-            matters |= _route(sitting, Heard(turn, person, group, reading), docket)
-    return matters or bool(overheard)
+            taken |= _route(sitting, Heard(turn, person, group, reading), docket)
+    if not (taken or turn.group) and len(speakers) == 1 and is_worth_asking(as_read[0]):
+        taken = _route(sitting, Heard(turn, person, None, as_read[0]), docket)
+    return matters or taken or bool(overheard)
 
 
 def _hear_claimant(sitting: Sitting, turn: Turn, speaker: Speaker) -> bool:
@@ -86,7 +91,7 @@ def _walk_in(sitting: Sitting, turn: Turn) -> list[Speaker]:
     speaker = joining.newcomer(sitting, turn)
     if speaker is None:
         return []
-    readings = _read(sitting, turn, speaker)
+    readings = map(as_talk, _read(sitting, turn, speaker))
     if not any(each.kind in WORTH_JOINING_FOR or each.command == "join" for each in readings):
         return []
     group = joining.group_of(sitting, turn, speaker[0], remember=False)

@@ -62,9 +62,17 @@ def _sentence_ends(message: Clause) -> list[int]:
         at + 1
         for at in range(message.start + 1, message.end - 1)
         if words[at].roles & STOP and not words[at + 1].roles & STOP
+        if not _is_inside_a_time(message, at)
         if message.typed(at) != "."
         or not (words[at - 1].roles & ABBREVIATION or _is_inside_a_word(message, at))
     ]
+
+
+def _is_inside_a_time(message: Clause, stop: int) -> bool:
+    """The dots of "Wed. at 4" and "Tues., Jun. 6", but not of "on Fri. At 4 the lift stops"."""
+    typed = message.typed(stop)
+    goes_on = typed == ".," or (typed == "." and not message.typed(stop + 1)[:1].isupper())
+    return goes_on and stop in message.time()[1]
 
 
 def _is_inside_a_word(message: Clause, dot: int) -> bool:

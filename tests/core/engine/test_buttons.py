@@ -57,3 +57,17 @@ def test_small_talk_gets_no_reply_and_is_not_kept(street):
     for words in ("Good morning everyone", "lovely weather", "thanks"):
         street.asha.says_in_group(words).says(words)
     assert stored() == before
+
+
+def test_a_typed_yes_brings_back_the_last_question_though_the_clock_has_not_moved(street):
+    street.asha.says_in_group("Ravi, can you return the ladder on Friday?")
+    street.meena.says_in_group("Ravi, can you water the plants on Friday?")
+    street.asha.says_in_group("Ravi, can you return the ladder tomorrow at 9am?")
+    street.skip_messages()
+    street.ravi.says("yes").receives("answer with a button", "ladder")
+
+
+def test_no_and_a_time_corrects_a_promise(street):
+    street.asha.says("I'll call the plumber at 6pm").receives("Noted")
+    street.asha.says("no, 6:30").receives("6:30")
+    assert street.case()["due"].endswith("T18:30:00+05:30")

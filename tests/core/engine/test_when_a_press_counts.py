@@ -109,7 +109,8 @@ def test_after_an_outage_at_night_only_an_alarm_is_put_again_at_once(morning, ch
     street.at("23:30")
     street.lakshmi.says("I fell")
     street.skip_messages()
-    street.run(street.stage.scheduler.offer_again(channel, street.stage.now))
     street.at("23:31")
+    street.run(street.stage.scheduler.offer_again(channel, street.stage.now))
+    street.at("23:32")
     for name in asked:
         street[name].receives("I was offline", "called for help")
