@@ -60,6 +60,8 @@ def to_the_elder(checkin: CheckIn, scene: Scene) -> Ask | None:
 def alert(checkin: CheckIn, person: str, scene: Scene, again: bool = False) -> Ask:
     """Once no rung is left, a repeat rings their phone."""
     here = scene.neighbourhood
+    if checkin.is_emergency and person == checkin.climb.reporter:
+        return what_did_you_find(checkin, person, "checkin.how_is", scene)
     is_family = person in carers.contacts(here, here.people[checkin.elder])
     details = _whom_to_ring(checkin, person, scene)
     if checkin.is_emergency:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from core.cases import Standing, State
+from core.cases import ALARM, Standing, State
 from core.conversation import picks
 from core.conversation.open_questions import asked_of, bring_back, pressing
 from core.effects import Effect, Hear, Tell
@@ -28,7 +28,7 @@ class BareDone(Job):
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         reading, turn, person = heard.reading, heard.turn, heard.person.id
         if reading.kind is not Kind.DONE or reading.task.action or reading.task.objects:
-            return None
+            return picks.named_in_words(heard, files)
         if reading.person or not isinstance(turn.body, Words):
             return None
         standings = {file.id: file.case.standing() for file in files.tagged(person)}
@@ -48,14 +48,24 @@ class BareDone(Job):
         mine = _one_of_each(mine, own, files)
         still_open = [id for id, standing in mine.items() if standing.state is State.OPEN]
         likely = [id for id in still_open if id in own and _just_fell_due(mine[id], files)]
+        asked = [each for each in pressing(heard, files) if each.case_id not in own]
+        if likely:  # another job's question may be as fresh as the "is it done?"
+            likely += {each.case_id for each in asked if each.case_id in mine}
         likely = likely or still_open or list(mine)
         # In a group, "done" may be said of anything, so even one candidate is asked about.
         if len(likely) == 1 and heard.group is None:
             words = replace(turn.body, readings=(reading,))
-            return [Hear(replace(turn, body=words, speaker=person, about=likely[0]))]
+            # It may have been meant for "Can you knock?", which is still unanswered.
+            urgent = [each for each in asked if each.urgent and each.case_id not in mine]
+            meant = Hear(replace(turn, body=words, speaker=person, about=likely[0]))
+            return [meant, *bring_back(urgent, heard, "reply.still_waiting")]
         soonest = sorted(mine, key=lambda id: (id not in likely, mine[id].due or files.now))
         titles = {id: mine[id].title for id in soonest}
         return [picks.which_case(heard, "done.which", titles, files.now)]
+
+    def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
+        is_about_a_case = heard.reading.kind is Kind.DONE or heard.reading.command
+        return picks.overtaken(heard, files) if is_about_a_case and not heard.group else ()
 
 
 def _one_of_each(
@@ -106,6 +116,18 @@ class LastResort(Job):
         if reading.kind is Kind.REQUEST and reading.confidence >= SURE:
             return [Tell(person, Phrase("help.whom_to_ask"))]
         return None
+
+    def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
+        """ "On my way", said in the group, holds no alarm: its button is brought back."""
+        if not (heard.group and heard.reading.is_small_talk and files.tagged(ALARM)):
+            return ()
+        asked = [
+            each
+            for each in asked_of(heard.person.id, files)
+            if each.urgent and files.now - each.question.asked_at < JUST_ASKED
+            if any(choice.name == "going" for choice in each.question.choices)
+        ]
+        return bring_back(asked, heard, "reply.still_waiting")
 
 
 def _list(person: str, files: Files) -> Phrase:

@@ -8,12 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.cases import Answer, Case, Input, Opened, Standing, State, Tick
-from core.effects import Ask, Hear, Outcome, Start
-from core.jobs import Heard, Scene
+from core.conversation.open_questions import STILL_THE_TOPIC
+from core.effects import Ask, Effect, Hear, Outcome, Send, Start
+from core.jobs import Files, Heard, Scene, cases_tagged
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Person
 from core.questions import Choice
+from core.readings import Kind
 from core.turns import Turn, Words
 
 TOPIC = "pick"
@@ -52,13 +54,52 @@ class Pick(Case, frozen=True, kw_only=True):
         return Phrase("pick.over")
 
 
+class Overtaken(Input, frozen=True):
+    pass
+
+
+def overtaken(heard: Heard, files: Files) -> list[Effect]:
+    """Words of the same kind, said afresh, take the place of those that were asked about."""
+    sort = (heard.reading.kind, heard.reading.command)
+    return [
+        Send(id, Overtaken())
+        for id, pick in cases_tagged(files, heard.person.id, Pick).items()
+        if pick.turn and pick.turn.key != heard.turn.key and isinstance(pick.turn.body, Words)
+        if all(option.about for option in pick.options)
+        if any((each.kind, each.command) == sort for each in pick.turn.body.readings)
+    ]
+
+
+def named_in_words(heard: Heard, files: Files) -> list[Effect] | None:
+    """ "The gas one" answers "which one?" as well as its button, since a pick approves nothing."""
+    reading, body = heard.reading, heard.turn.body
+    if heard.group or reading.kind is not Kind.NONE or not isinstance(body, Words):
+        return None
+    if reading.command not in (None, "that_one") or not (picks := heard.cases(files, Pick)):
+        return None
+    id, pick = list(picks.items())[-1]
+    said = _words_of(reading.title if reading.command else body.text)
+    fitting = [
+        number
+        for number, option in enumerate(pick.options)
+        if option.about and said and said <= _words_of(str(option.label.values["text"]))
+    ]
+    if len(fitting) != 1 or files.now > pick.until - PATIENCE + STILL_THE_TOPIC:
+        return None
+    return [Send(id, Answer(heard.person.id, TOPIC, "pick", str(fitting[0])))]
+
+
+def _words_of(text: str) -> set[str]:
+    return {word.strip(".,!?।") for word in text.casefold().split()}
+
+
 def which_case(heard: Heard, question: str, titles: Mapping[str, str], now: datetime) -> Start:
     """Ask which case the words are about. The reading is then routed again, to that case."""
     options = [Option(phrase("as_is", text=title), about=id) for id, title in titles.items()]
     turn = replace(heard.turn, speaker=heard.person.id)
     if isinstance(turn.body, Words):
         turn = replace(turn, body=replace(turn.body, readings=(heard.reading,)))
-    return _start(heard.person, Phrase(question), options, turn, now)
+    return _start(heard.person, phrase(question, count=len(titles)), options, turn, now)
 
 
 def who_is_speaking(
@@ -94,13 +135,12 @@ def decide(pick: Pick, input: Input, scene: Scene) -> Outcome:
                 for n, option in enumerate(pick.options)
             ]
             none = Choice("no", Phrase("pick.none"), sayable=True)
-            return Outcome(
-                pick, Ask(pick.person, TOPIC, pick.question, (*choices, none), pick.until)
-            )
+            ask = Ask(pick.person, TOPIC, pick.question, (*choices, none), pick.until)
+            return Outcome(pick, ask)
         case Answer(choice="pick", value=number) if turn := pick.turn:
             option = pick.options[int(number)]
             speaker, about = option.speaker or turn.speaker, option.about or turn.about
             return Outcome(over, Hear(replace(turn, speaker=speaker, about=about)))
-        case Answer() | Tick():
+        case Answer() | Tick() | Overtaken():
             return Outcome(over)
     return Outcome(pick)

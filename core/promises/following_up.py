@@ -41,7 +41,7 @@ def done(heard: Heard, files: Files) -> Sequence[Effect] | None:
         if promise.made_to == me and (promise.is_owed or promise.proof is Proof.SAID)
         if not named or promise.owner in named
     }
-    owed = {id: p for id, p in _owed(heard, files).items() if counts_yet(p, files)}
+    owed = {id: p for id, p in owed_by_speaker(heard, files).items() if counts_yet(p, files)}
     for candidates in (owed, theirs):
         if effects := _send_to_match(heard, candidates, SaidDone(me), "done.which", files):
             if heard.group and candidates is owed and isinstance(effects[0], Send):
@@ -52,7 +52,7 @@ def done(heard: Heard, files: Files) -> Sequence[Effect] | None:
 
 def command(heard: Heard, files: Files) -> Sequence[Effect] | None:
     """Cancel, snooze or move."""
-    reading, me, owed = heard.reading, heard.person.id, _owed(heard, files)
+    reading, me, owed = heard.reading, heard.person.id, owed_by_speaker(heard, files)
     change: Input = Snooze(reading.when)
     if reading.command == "cancel":
         change = Cancel()
@@ -74,26 +74,32 @@ def command(heard: Heard, files: Files) -> Sequence[Effect] | None:
 
 
 def bare_time(heard: Heard, files: Files) -> Sequence[Effect] | None:
-    """A time and nothing else, in private, right after a promise was the topic."""
-    when, owed = heard.reading.when, _owed(heard, files)
-    if when is None or heard.group is not None:
+    """A time and no task, after a promise was the topic. In a group, the speaker is asked."""
+    when, owed = heard.reading.when, owed_by_speaker(heard, files)
+    if when is None or (heard.group and heard.reading.kind is not Kind.PROMISE):
         return None
-    wanting = [
-        id for id, p in owed.items() if p.wants_time and files.now - p.touched_at < WAITS_FOR_A_TIME
-    ]
-    if wanting:
-        return [Send(max(wanting, key=lambda id: owed[id].touched_at), Reschedule(when))]
+    if heard.group is None and (id := wanting_a_time(heard, files, WAITS_FOR_A_TIME)):
+        return [Send(id, Reschedule(when))]
     change = Snooze(when) if heard.reading.kind is Kind.REMINDER else Reschedule(when)
     if heard.turn.about in owed or just_mentioned(owed, files):
         return _send_to_topic(heard, owed, change, "promise.which_move", files)
+    overdue = {id: p for id, p in owed.items() if p.due and p.due <= files.now and not p.repeat}
+    if heard.reading.kind is Kind.PROMISE:  # "I'll do it tomorrow" answers "Is it done?"
+        return _send_to_topic(heard, overdue, change, "promise.which_move", files)
     return None
+
+
+def wanting_a_time(heard: Heard, files: Files, within: timedelta) -> str | None:
+    owed = owed_by_speaker(heard, files)
+    asked = [id for id, p in owed.items() if p.wants_time and files.now - p.touched_at < within]
+    return max(asked, key=lambda id: owed[id].touched_at, default=None)
 
 
 def undo(heard: Heard, files: Files) -> Sequence[Effect] | None:
     """About what was marked done last, unless an open promise has been the topic since."""
     if heard.group:
         return None
-    lately = _owed(heard, files)
+    lately = owed_by_speaker(heard, files)
     for moment in (files.now - JUST_MENTIONED, files.now):
         lately |= cases_tagged(files, said_done_tag(heard.person.id, moment), Promise)
     id = max(
@@ -107,11 +113,11 @@ def undo(heard: Heard, files: Files) -> Sequence[Effect] | None:
 
 
 def arrived(heard: Heard, files: Files) -> Sequence[Effect] | None:
-    owed, place = _owed(heard, files), heard.reading.place
+    owed, place = owed_by_speaker(heard, files), heard.reading.place
     return [Send(id, Triggered()) for id, p in owed.items() if p.trigger_place == place] or None
 
 
-def _owed(heard: Heard, files: Files) -> dict[str, Promise]:
+def owed_by_speaker(heard: Heard, files: Files) -> dict[str, Promise]:
     mine = heard.cases(files, Promise).items()
     return {id: p for id, p in mine if p.owner == heard.person.id and p.is_owed}
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from core.effects import Effect
 from core.jobs import Files, Heard, Job
-from core.promises import following_up, making, open_requests, skipping
+from core.promises import afterthoughts, following_up, making, open_requests, skipping
 from core.promises.decide import decide
 from core.promises.open_requests import OpenRequest
 from core.promises.promise import Promise
@@ -21,10 +21,14 @@ class Promises(Job):
             and (effects := making.edit(heard, files)) is not None
         ):
             return effects
+        if (effects := afterthoughts.route(heard, files)) is not None:
+            return effects
         names_a_task = bool(reading.task.action or reading.task.objects)
         match reading.kind:
             case Kind.PROMISE | Kind.REMINDER:
                 made = making.own_promise(heard, files)
+                if made is None and reading.kind is Kind.REMINDER and reading.when is None:
+                    return following_up.command(heard, files)  # a bare "remind me" is a snooze
                 return following_up.bare_time(heard, files) if made is None else made
             case Kind.REQUEST:
                 return making.request(heard, files)

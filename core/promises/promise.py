@@ -177,12 +177,11 @@ class Promise(Case, frozen=True, kw_only=True):
         title = self.called(neighbourhood, reader)
         if reader == self.owner:
             return phrase(f"promise.status.{state}", task=self.timing(title), title=title)
-        # A miss is the owner's own business.
-        state = "open" if self.state is State.MISSED else state
+        name = neighbourhood.name_of(self.owner)
+        if self.is_owed:  # a miss is the owner's own business
+            return phrase("promise.status.owed", name=name, task=self.timing(title))
         status = phrase(f"promise.status.{state}", task=self.timing(title), title=title)
-        return phrase(
-            "promise.status.theirs", name=neighbourhood.name_of(self.owner), status=status
-        )
+        return phrase("promise.status.theirs", name=name, status=status)
 
 
 class Reschedule(Input, frozen=True):

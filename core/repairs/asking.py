@@ -10,7 +10,7 @@ from core import ids
 from core.effects import Ask
 from core.messages import Phrase, phrase
 from core.questions import Choice
-from core.repairs import approval, obstacles, planning
+from core.repairs import approval, obstacles, planning, shut_doors
 from core.repairs.booking import describe
 from core.repairs.draft import Draft
 from core.repairs.policy import committee, recorders_for, stewards
@@ -25,6 +25,14 @@ TAKE_BACK = (Choice("no", Phrase("repair.choice.withdraw")),)
 APPROVE = (
     Choice("yes", Phrase("repair.choice.approve")),
     Choice("no", Phrase("repair.choice.turn_down")),
+)
+STILL_SUITS = (
+    Choice("no", Phrase("repair.choice.cannot_let_in")),
+    Choice("keep", Phrase("repair.choice.still_on")),
+)
+MOVE_OR_KEEP = (
+    Choice("move", Phrase("repair.choice.move")),
+    Choice("keep", Phrase("repair.choice.keep")),
 )
 AT_WORK = (Choice("done"), Choice("no", Phrase("repair.choice.cannot_come")))
 IS_IT_FIXED = (
@@ -85,6 +93,12 @@ def _wanted(draft: Draft) -> Iterator[Wanted]:
     elif plan:
         yield from _about_the_proposal(draft, plan)
 
+    if plan:
+        text = shut_doors.about(draft, plan, "repair.ask_if_away")
+        yield Wanted(plan.in_doubt, "away", text, STILL_SUITS, plan.terms, awaited=False)
+    if plan and plan.shut:
+        text = shut_doors.about(draft, plan, "repair.ask_to_move")
+        yield Wanted(committee(draft.here), "move", text, MOVE_OR_KEEP, (plan.terms, plan.shut))
     if repair.obstacle and not stewards(draft.here):
         text = phrase("repair.stuck.nobody_in_charge", what=what)
         yield Wanted(draft.people_of(repair.unconfirmed), "fixed", text, ON_THEIR_OWN, "alone")

@@ -13,6 +13,9 @@ from core.repairs.repair import Result, Stage
 
 def confirm(draft: Draft, person: str) -> None:
     home = draft.home_of(person)
+    repair = draft.repair
+    if repair.stage is not Stage.CONFIRMING and len(repair.unconfirmed) == len(repair.homes):
+        draft.mark(repair.unconfirmed, says_fixed=True)  # it mended itself, so the rest are asked
     draft.mark([home], confirmed=True, says_fixed=False)
     draft.record("confirmed", home=home)
     if waiting := draft.repair.labels(draft.repair.unconfirmed):

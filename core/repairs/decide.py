@@ -20,6 +20,7 @@ from core.repairs import (
     obstacles,
     planning,
     quotes,
+    shut_doors,
     visit,
 )
 from core.repairs.draft import Draft
@@ -31,7 +32,7 @@ def decide(repair: Repair, input: Input, scene: Scene) -> Outcome:
     draft, remind = Draft(repair, scene), False
     # After "seen to", the committee's question comes back only with the next reminder.
     if isinstance(input, Answer) and input.choice != obstacles.SEEN_TO.name:
-        draft.change(asked=tuple(each for each in repair.asked if each.topic != input.topic))
+        draft.ask_afresh(input.topic)
     plan = repair.plan
     if repair.stage in PLANNING and plan and plan.terms.when.start <= scene.now:
         planning.lapse(draft, plan)
@@ -86,6 +87,14 @@ def _on_answer(draft: Draft, answer: Answer) -> None:
             consent.agree(draft, plan, person)
         case "consent" | "withdraw", _ if plan:
             consent.refuse(draft, plan, person)
+        case "away", "no" if plan:
+            shut_doors.cannot_let_in(draft, plan, person)
+        case "away", _ if plan:
+            shut_doors.doubt(draft, plan, person, is_in_doubt=False)
+        case "move", "move" if plan:
+            shut_doors.move(draft, plan)
+        case "move", _ if plan:
+            shut_doors.keep(draft, plan)
         case "approve", "yes" if plan:
             approval.approve(draft, plan, person)
         case "approve", _ if plan:
@@ -130,8 +139,12 @@ def _on_news(draft: Draft, input: Input) -> None:
             closing.confirm(draft, person)
         case inputs.Working(person):  # no work has been done, so words alone do not end it
             draft.mark([draft.home_of(person)], says_fixed=True)
-        case inputs.ConsentWithdrawn(person) if plan and repair.stage in PLANNING:
-            consent.refuse(draft, plan, person)
+            draft.ask_afresh(f"fixed:{person}")
+        case inputs.ConsentWithdrawn(person) if plan:
+            shut_doors.cannot_let_in(draft, plan, person)
+        case inputs.SpokeOfTheDay(person) if plan:
+            shut_doors.doubt(draft, plan, person, is_in_doubt=True)
+            draft.ask_afresh(f"away:{person}")
         case inputs.ReportWithdrawn(person):
             draft.tell([person], phrase("repair.report_withdrawn", what=repair.name()))
             joining.leave(draft, draft.home_of(person))

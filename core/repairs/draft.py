@@ -52,6 +52,10 @@ class Draft:
         awake = self.here.quiet_hours_of(None).release(self.now, self.here.zone)
         return awake + timedelta(hours=hours)
 
+    def ask_afresh(self, topic: str) -> None:
+        """If this question is still wanted, it is put again."""
+        self.change(asked=tuple(each for each in self.repair.asked if each.topic != topic))
+
     def tell(self, people: Iterable[str], text: Phrase, **how: Any) -> None:
         known = (id for id in dict.fromkeys(people) if id in self.here.people)
         self.effects += (Tell(id, text, **how) for id in known)

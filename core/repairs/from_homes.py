@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from core.effects import Effect, Hear, Tell
+from core.effects import Effect, Hear, Send, Tell
 from core.jobs import Files, Heard, circumstances_of
 from core.messages import Phrase, phrase
 from core.readings import Kind, Reading, Task
@@ -25,7 +25,9 @@ def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | 
     if command in ("update", "repairs"):
         return _update(heard, files)
     if command is None and heard.reading.kind in (Kind.NONE, Kind.REPLY):
-        return _hours(heard, files, read)
+        return _hours(heard, files, read) or _about_the_day(heard, files)
+    if command in ("away", "awayon", None) and heard.reading.kind in (Kind.NONE, Kind.REQUEST):
+        return _about_the_day(heard, files)
     if command not in ("working", "broken", "withdraw", "unreport", "no_show"):
         return None
     own = repairs_where(lambda repair: repair.home(home), files)
@@ -40,9 +42,8 @@ def route(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | 
         case "withdraw" if agreed := {
             id: r for id, r in own.items() if r.plan and home in r.plan.terms.homes
         }:
-            if in_time := {id: r for id, r in agreed.items() if r.stage in PLANNING}:
-                return send_to_one(inputs.ConsentWithdrawn(person), in_time, heard, files)
-            return [Tell(person, Phrase("repair.already_approved"))]
+            in_time = {id: r for id, r in agreed.items() if r.stage in PLANNING}
+            return send_to_one(inputs.ConsentWithdrawn(person), in_time or agreed, heard, files)
         case "no_show" if booked := {id: r for id, r in own.items() if r.stage is Stage.BOOKED}:
             return send_to_one(inputs.NoShow(person), booked, heard, files)
         case "unreport" if under_way:
@@ -63,6 +64,22 @@ def _hours(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] |
         return None
     words = replace(turn.body, readings=(Reading(command="free", title=turn.body.text),))
     return [Hear(replace(turn, body=words, speaker=person))]
+
+
+def _about_the_day(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    """ "We won't be in tomorrow" has many wordings, so whatever names the day is asked about."""
+    reading, when, home = heard.reading, heard.reading.when, home_of(heard.person)
+    says_more = reading.command or reading.kind is not Kind.NONE or reading.task != Task()
+    if heard.group or reading.person or when is None or not says_more or reading.uneasy:
+        return None
+    start = files.now if reading.command == "away" else when.start
+    end = when.end or when.due
+    return [
+        Send(id, inputs.SpokeOfTheDay(heard.person.id))
+        for id, repair in heard.cases(files, Repair).items()
+        if repair.plan and home in repair.plan.agreed
+        if start < repair.plan.terms.when.end and repair.plan.terms.when.start <= end
+    ] or None
 
 
 def _said_to_work(

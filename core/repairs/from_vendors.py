@@ -18,6 +18,7 @@ from core.repairs.policy import is_steward, vendors_for
 from core.repairs.repair import PLANNING, Quote, Repair, Stage
 from core.repairs.visit import vendor_at_work
 
+FIGURE = re.compile(r"(?<![\w,])(?<![^\W\d]-)\d{3,5}(?!\w)")
 COMING = (Task("come"), Task("reach"))
 
 
@@ -47,7 +48,7 @@ def _own_words(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effec
         return _quote(text, heard, files, read) if can_quote else None
     booked = repairs_where(lambda r: r.stage is Stage.BOOKED and vendor_at_work(r) == vendor, files)
     if not booked:
-        return None
+        return _offers_a_price(heard, files, read)
     # A time after the visit is the new one offered. One before it is what cannot be kept.
     ends = max(each.plan.terms.when.end for each in booked.values() if each.plan)
     offered = reading.when.start if reading.when and reading.when.start >= ends else None
@@ -64,6 +65,20 @@ def _own_words(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effec
     if reading.command or not (is_coming or reading.kind in (Kind.NONE, Kind.REPORT)):
         return None
     return [each.again("repair.visit_stands") for each in about_the_visit]
+
+
+def _offers_a_price(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect] | None:
+    """From a vendor who owes a quote, a figure among other words is one: "ok 1500 final"."""
+    reading, vendor, text = heard.reading, heard.person.id, text_of(heard)
+    if heard.group or reading.when or reading.command or "?" in text or not FIGURE.search(text):
+        return None
+    owed = repairs_where(
+        lambda r: _takes_quote(r, vendor) and all(each.vendor != vendor for each in r.quotes), files
+    )
+    homes = {home.label.casefold() for repair in owed.values() for home in repair.homes}
+    if not owed or any(figure in home for home in homes for figure in FIGURE.findall(text)):
+        return None  # "I am outside 304"
+    return _quote(text, heard, files, read)
 
 
 def _quote(text: str, heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect]:

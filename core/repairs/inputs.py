@@ -77,3 +77,9 @@ class Merged(Input, frozen=True):
 
 class RosterChanged(Input, frozen=True):
     """Someone's hours, home or roles may have changed, or the settings."""
+
+
+class SpokeOfTheDay(Input, frozen=True):
+    """Someone whose home has agreed to the visit wrote something about its day."""
+
+    person: str

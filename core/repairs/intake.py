@@ -5,25 +5,24 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from core.effects import Effect, React, Record, Send, Start, Tell
+from core.effects import Effect, React, Record, Send, Start
 from core.ids import keyed_id
 from core.jobs import Files, Heard, cases_tagged, circumstances_of
-from core.messages import Urgency, phrase
 from core.neighbourhoods import Neighbourhood
-from core.people import Role
 from core.readings import SURE, Kind
 from core.repairs.doubts import Candidate, Doubt, for_a_model
 from core.repairs.guesses import ask_first
+from core.repairs.hazards import ROUNDS, Hazard
 from core.repairs.hearing import RepairReader
 from core.repairs.inputs import Reported
 from core.repairs.linking import Link, link
 from core.repairs.places import block_of
-from core.repairs.policy import stewards
 from core.repairs.repair import LIVE, Repair, Stage
 from core.repairs.reports import Fault, Report, home_of
 from core.turns import File, Line, Words
 
 MOST_CANDIDATES = 3
+LONGEST_ALERT = 500
 ALERT_AGAIN = timedelta(minutes=15)
 
 
@@ -138,22 +137,12 @@ def _alerts(new: Report, same: Sequence[Repair], files: Files) -> list[Effect]:
     earlier = (each for repair in same for each in repair.reports if each.hazard)
     if not new.hazard or any(new.at - each.at < ALERT_AGAIN for each in earlier):
         return []
-    here, person = files.neighbourhood, files.neighbourhood.people[new.person]
-    volunteers = [each.id for each in here.with_role(Role.VOLUNTEER)]
-    hearers = [id for id in stewards(here) if id != new.person]
-    hearers = hearers or [id for id in volunteers if id != new.person]
-    who = (
-        phrase("repair.person_at", name=person.name, home=person.home)
-        if person.home
-        else person.name
-    )
-    alert = phrase("repair.hazard", who=who, words=new.text[:500])
-    told = phrase("repair.hazard_told", names=map(here.name_of, hearers))
-    return [
-        Record("repair.hazard", {"person": new.person, "told": hearers}),
-        *(Tell(id, alert, Urgency.ALARM) for id in hearers),
-        Tell(new.person, told if hearers else phrase("repair.hazard_nobody"), Urgency.ALARM),
-    ]
+    hazard = Hazard(reporter=new.person, words=new.text[:LONGEST_ALERT])
+    others = (file.case for file in files.tagged(new.person))
+    # Someone stuck in the lift has raised a call for help too, and that one does the chasing.
+    if any(each.is_alarm and not isinstance(each, (Repair, Hazard)) for each in others):
+        hazard = replace(hazard, rounds=ROUNDS)
+    return [Start(hazard)]
 
 
 def react(heard: Heard) -> list[Effect]:

@@ -12,6 +12,7 @@ from core.repairs import (
     from_homes,
     from_vendors,
     guesses,
+    hazards,
     intake,
 )
 from core.repairs.decide import decide
@@ -33,6 +34,7 @@ class Repairs(Job):
         Doubt: doubts.decide,
         Digest: digest.decide,
         guesses.Guess: guesses.decide,
+        hazards.Hazard: hazards.decide,
     }
     policies = (RepairPolicy,)
     follows = frozenset(

@@ -93,6 +93,10 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     terms: Terms
     agreed: tuple[str, ...] = ()
     approvers: tuple[str, ...] = ()
+    in_doubt: tuple[str, ...] = ()
+    """People who have said something about the visit's day, and are asked if it still suits."""
+    shut: tuple[str, ...] = ()
+    """Homes that cannot let the vendor in after all. The committee is asked about them."""
 
     def homes_to_ask(self) -> list[str]:
         """Exceptions first: the others need not be troubled with a time that may be refused."""

@@ -63,7 +63,7 @@ def test_silence_is_a_private_miss_that_can_still_be_done(street):
 def test_a_promise_with_no_time_is_still_asked_about(street):
     street.asha.says("I'll return the library books").receives("no set time")
     street.at("2027-03-02T18:00")
-    street.asha.receives("You were going to return the library books")
+    street.asha.receives("you would do this: return the library books")
     assert street.case()["due"] is None
 
 

@@ -115,6 +115,7 @@ def test_consent_can_be_withdrawn_until_approval_and_no_later(tower):
     tower.latest("Suresh", "Work order", "Wed 3 Mar")
     tower.skip_messages()
     tower.asha.says("I withdraw my consent").receives("already approved")
+    tower.meena.receives("Shall I find another date?")
 
 
 def test_a_typed_yes_lets_nobody_in(tower):

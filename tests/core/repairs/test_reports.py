@@ -122,7 +122,7 @@ def test_when_unsure_the_reporter_is_asked_and_silence_loses_nothing(tower, answ
     ["My kitchen tap is leaking", "No water in my flat only", "Water is leaking near the fridge"],
 )
 def test_a_fault_in_one_flat_stays_apart_and_private(tower, words):
-    tower.kiran.says_in_group(words).receives("neighbours won't be told", "A-101")
+    tower.kiran.says_in_group(words).receives("out of the group", "A-101")
     tower.suresh.receives("fixed price")
     tower.is_quiet()
     tower.ravi.says("any update?").receives("No repair is open")

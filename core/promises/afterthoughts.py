@@ -1,0 +1,65 @@
+"""Words that look like a new promise, or like nothing, but follow from what was just said."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.conversation.open_questions import bring_back, pressing
+from core.effects import Effect, Hear, Send
+from core.jobs import Files, Heard
+from core.promises import following_up
+from core.promises.promise import Reschedule
+from core.readings import SURE, Kind
+from core.turns import Words
+
+MULLING = ("check", "ask", "think", "confirm", "discuss")
+
+
+def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    reading = heard.reading
+    if reading.kind is Kind.PROMISE and reading.when:
+        return _same_verb_new_time(heard, files)
+    if reading.kind is Kind.PROMISE:
+        return _will_think_it_over(heard, files)
+    if reading.kind in (Kind.NONE, Kind.REPLY) and not (reading.command or heard.group):
+        return _the_time_asked_for(heard, files)
+    return None
+
+
+def _same_verb_new_time(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    """ "No, I'll pay on Friday", just after "I'll pay the bill tomorrow"."""
+    task, when = heard.reading.task, heard.reading.when
+    if when is None or task.objects or not task.action or heard.reading.confidence < SURE:
+        return None
+    owed = following_up.owed_by_speaker(heard, files)
+    recent = following_up.just_mentioned(owed, files)
+    same = [id for id in recent if owed[id].task.action == task.action and owed[id].task.objects]
+    return [Send(same[0], Reschedule(when, said_again=True))] if len(same) == 1 else None
+
+
+def _will_think_it_over(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    """ "I'll check with Priya", said to a question, is neither a yes nor a task."""
+    reading = heard.reading
+    names = (reading.person or "").casefold().split()
+    if reading.task.action not in MULLING or len(reading.task.objects) > len(names):
+        return None
+    asked = [
+        each
+        for each in pressing(heard, files)
+        if not each.urgent and any(choice.name == "yes" for choice in each.question.choices)
+    ]
+    return bring_back(asked, heard, "reply.no_hurry") or None
+
+
+def _the_time_asked_for(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    """After "When would you like to do this?", "6" and "no, 6:30" are times."""
+    body, when = heard.turn.body, heard.reading.when
+    id = following_up.wanting_a_time(heard, files, following_up.JUST_MENTIONED)
+    if id is None or not isinstance(body, Words):
+        return None
+    if when:
+        return [Send(id, Reschedule(when))]
+    hour = body.text.strip()
+    if hour.isdecimal() and len(hour) <= 2:
+        return [Hear(replace(heard.turn, body=Words(f"{hour}:00"), speaker=heard.person.id))]
+    return None

@@ -1,0 +1,54 @@
+"""Short follow-ups, which mean something only after what was just said."""
+
+import pytest
+
+
+@pytest.fixture
+def street(street_of):
+    return street_of({"name": "Asha"}, {"name": "Ravi"})
+
+
+def test_the_verb_alone_with_a_new_time_amends(street):
+    street.asha.says("kal shaam 6 baje maintenance de dungi").receives("Noted")
+    street.asha.says("nahi parso dungi").receives("Changed: maintenance", "Wed 3 Mar")
+    assert len(street.cases()) == 1
+
+
+def test_a_new_day_said_in_the_group_is_asked_about(street):
+    street.asha.says_in_group("I'll fix the gate on Saturday").receives("Noted")
+    street.asha.says_in_group("sorry, can't do Saturday, will do it Sunday")
+    street.asha.receives("Shall I move this one?").tap("pick").receives("Changed", "Sun 7 Mar")
+
+
+def test_tomorrow_answers_is_it_done_hours_later(street):
+    street.asha.says("I'll email the auditor by 4 pm")
+    street.at("19:00")
+    street.skip_messages()
+    street.asha.says("kal karungi").receives("Changed: email the auditor", "Tue 2 Mar")
+
+
+def test_a_loose_time_answers_what_time(street):
+    noted = street.asha.says("I'll submit the form at 4").receives("Noted")
+    for words, time in (("6", "6:00 pm"), ("no, 7:30", "7:30 pm")):
+        noted.tap("change").receives("When would you like")
+        noted = street.asha.says(words).receives("Changed", time)
+
+
+def test_checking_with_someone_is_neither_a_yes_nor_a_promise(street):
+    street.asha.says_in_group("Ravi, could you water my plants on Sunday?")
+    street.ravi.receives("Asha asks")
+    street.ravi.says("Sounds great, I'll check with Priya").receives("Take your time", "Asha asks")
+    assert [case["state"] for case in street.cases()] == ["proposed"]
+
+
+def test_which_one_is_answered_in_words_or_overtaken(street):
+    for bill in ("gas", "electricity", "water"):
+        street.asha.says(f"I'll pay the {bill} bill on Friday").receives("Noted")
+    street.asha.says("done").receives("Which one")
+    street.asha.says("not the gas one").receives("Which one")
+    street.asha.says("the gas one").receives("Done: pay the gas bill")
+
+    street.asha.says("done").receives("Which one")
+    street.asha.says("paid the water bill").receives("Done: pay the water bill")
+    street.asha.says("lovely weather")
+    assert street.case("electricity")["state"] == "open"
