@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from core.checkins import alerts, carers
 from core.checkins.checkin import CheckIn, Step
 from core.checkins.ladder import EMERGENCY_STEP, Going, Worry
-from core.checkins.policy import CheckInTimes
+from core.checkins.policy import CheckInTimes, emergency_number
 from core.effects import Outcome, Record, Tell
 from core.jobs import Scene
-from core.messages import Urgency, phrase
+from core.messages import Phrase, Urgency, phrase
+from core.people import SECRETARIES
 
 TIME_TO_SAY_WHAT_THEY_FOUND = timedelta(minutes=10)
 MOST_ASKED = 20
@@ -66,6 +67,23 @@ def going(checkin: CheckIn, person: str, scene: Scene) -> Step:
         *(Tell(id, news, Urgency.CHOSEN, silent=True) for id in hearers),
         to_her if ladder.worry is Worry.HELP and holds else None,
     )
+
+
+def said_no(checkin: CheckIn, person: str, scene: Scene) -> Step:
+    """They can still go after all. If nobody is left, those who can send for help hear so."""
+    step, here = refused(checkin, person, scene), scene.neighbourhood
+    ladder, elder = step.case.climb, here.people[checkin.elder]
+    if ladder.hopeful or ladder.rungs or ladder.repeat_at <= scene.now:
+        return step.also(alerts.after_all(person, Phrase("checkin.passed_on"), scene))
+    news = phrase(
+        "knock.nobody_left",
+        who=carers.with_home(here, elder.id),
+        again=ladder.repeat_at,
+        number=emergency_number(here),
+    )
+    hearers = (person, *carers.contacts(here, elder), *carers.in_role(here, elder, *SECRETARIES))
+    questions = (alerts.after_all(id, news, scene) for id in dict.fromkeys(hearers))
+    return step.also(*(replace(each, urgency=Urgency.ALARM) for each in questions))
 
 
 def refused(checkin: CheckIn, person: str, scene: Scene) -> Step:

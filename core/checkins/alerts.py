@@ -78,6 +78,11 @@ def alert(checkin: CheckIn, person: str, scene: Scene, again: bool = False) -> A
     return ask(person, "alert", text, scene, *choices, ring=again and not checkin.climb.rungs)
 
 
+def after_all(person: str, text: Phrase, scene: Scene) -> Ask:
+    going = Choice("going", Phrase("knock.after_all"))
+    return replace(ask_calmly(person, "after_all", text, scene, going), awaited=False)
+
+
 def comforted(checkin: CheckIn, text: Phrase) -> Step:
     """Those already alerted hear of the first sign only; later alerts carry the newest."""
     ladder, told = checkin.ladder, list[Tell]()

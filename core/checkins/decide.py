@@ -67,7 +67,7 @@ def _while_open(checkin: CheckIn, input: Input, scene: Scene) -> Step:
         case StepsIn(by) if checkin.is_alarm and by not in checkin.alerted:
             return alarms.going(checkin.with_ladder(asked=(*checkin.alerted, by)), by, scene)
         case Answer(person, "alert"):
-            return _thank(checkin, person, "checkin.passed_on").then(alarms.refused, person, scene)
+            return alarms.said_no(checkin, person, scene)
         case Left(person):
             return alarms.refused(checkin, person, scene)
         case Undelivered(person, "alert") if checkin.is_alarm:

@@ -11,6 +11,7 @@ from core.conversation.open_questions import asked_of, bring_back, pressing
 from core.effects import Effect, Hear, Tell
 from core.jobs import Files, Heard, Job
 from core.messages import Phrase, phrase
+from core.people import Role
 from core.readings import SURE, Kind
 from core.turns import File, Words
 
@@ -114,7 +115,10 @@ class LastResort(Job):
         if is_slash:
             return [Tell(person, Phrase("help.unknown_command"))]
         if reading.kind is Kind.REQUEST and reading.confidence >= SURE:
-            return [Tell(person, Phrase("help.whom_to_ask"))]
+            is_cared_for = heard.person.checkin or Role.CONTACT in heard.person.roles
+            return [
+                Tell(person, Phrase("help.ask_secretary" if is_cared_for else "help.whom_to_ask"))
+            ]
         return None
 
     def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:

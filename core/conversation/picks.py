@@ -75,7 +75,7 @@ def named_in_words(heard: Heard, files: Files) -> list[Effect] | None:
     reading, body = heard.reading, heard.turn.body
     if heard.group or reading.kind is not Kind.NONE or not isinstance(body, Words):
         return None
-    if reading.command not in (None, "that_one") or not (picks := heard.cases(files, Pick)):
+    if reading.command not in (None, "which") or not (picks := heard.cases(files, Pick)):
         return None
     id, pick = list(picks.items())[-1]
     said = _words_of(reading.title if reading.command else body.text)
@@ -99,7 +99,10 @@ def which_case(heard: Heard, question: str, titles: Mapping[str, str], now: date
     turn = replace(heard.turn, speaker=heard.person.id)
     if isinstance(turn.body, Words):
         turn = replace(turn, body=replace(turn.body, readings=(heard.reading,)))
-    return _start(heard.person, phrase(question, count=len(titles)), options, turn, now)
+    text = phrase(question, count=len(titles))
+    if len(titles) == 1:
+        text = phrase("pick.only", question=text, title=next(iter(titles.values())))
+    return _start(heard.person, text, options, turn, now)
 
 
 def who_is_speaking(
@@ -135,9 +138,11 @@ def decide(pick: Pick, input: Input, scene: Scene) -> Outcome:
                 for n, option in enumerate(pick.options)
             ]
             none = Choice("no", Phrase("pick.none"), sayable=True)
+            if len(choices) == 1:
+                choices, none = [Choice("yes", value="0", sayable=True)], Choice("no", sayable=True)
             ask = Ask(pick.person, TOPIC, pick.question, (*choices, none), pick.until)
             return Outcome(pick, ask)
-        case Answer(choice="pick", value=number) if turn := pick.turn:
+        case Answer(choice="pick" | "yes", value=number) if turn := pick.turn:
             option = pick.options[int(number)]
             speaker, about = option.speaker or turn.speaker, option.about or turn.about
             return Outcome(over, Hear(replace(turn, speaker=speaker, about=about)))

@@ -1,6 +1,6 @@
 """What people write about an introduction when they use no command."""
 
-from core.conversation.open_questions import asked_of
+from core.conversation.open_questions import Open, asked_of, pressing
 from core.effects import Effect, Send, Tell
 from core.introductions import changes
 from core.introductions.cards import Editor
@@ -8,7 +8,7 @@ from core.introductions.meeting import MEET, REVIEW, Meeting
 from core.introductions.need import Need, Stage
 from core.jobs import Files, Heard
 from core.messages import phrase
-from core.readings import Kind
+from core.readings import Kind, Task
 
 MULLING = ("check", "ask", "think", "confirm", "see", "tell")
 
@@ -28,6 +28,9 @@ def route(heard: Heard, text: str, files: Files, editor: Editor) -> list[Effect]
             is_fresh = files.now - asked[MEET].question.asked_at < changes.ANOTHER_DAY
             if is_fresh and editor.is_an_answer(text):
                 return [asked[MEET].again("intro.no_hurry")]
+        case Kind.NONE if MEET in asked and _is_a_bare_time(heard, asked[MEET], files):
+            id = asked[MEET].case_id
+            return [Send(id, changes.second_thoughts(meetings[id], me, reading.when, files))]
         case Kind.NONE | Kind.REPLY | Kind.REQUEST if _wants_a_change(heard, text, editor):
             ahead = {id: meeting for id, meeting in meetings.items() if meeting.is_ahead}
             meant = [id for id in ahead if id == heard.turn.about]
@@ -38,6 +41,14 @@ def route(heard: Heard, text: str, files: Files, editor: Editor) -> list[Effect]
             offers = (changes.second_thoughts(ahead[id], me, reading.when, files) for id in meant)
             return [Send(id, offer) for id, offer in zip(meant, offers, strict=True)] or None
     return None
+
+
+def _is_a_bare_time(heard: Heard, question: Open, files: Files) -> bool:
+    """ "Saturday morning", just after "Would you like to meet?" and nothing else."""
+    reading = heard.reading
+    is_bare = reading.when and not reading.command and reading.task == Task()
+    others = _has_other_business(heard.person.id, files)
+    return bool(is_bare) and not others and question in pressing(heard, files)
 
 
 def _wants_a_change(heard: Heard, text: str, editor: Editor) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from core.cases import State
 from core.conversation.open_questions import bring_back, pressing
 from core.effects import Effect, Hear, Send
 from core.jobs import Files, Heard
 from core.promises import following_up
-from core.promises.promise import Reschedule
-from core.readings import SURE, Kind
+from core.promises.matching import is_said_again
+from core.promises.promise import Promise, Reschedule
+from core.readings import SURE, Kind, Reading
 from core.turns import Words
 
 MULLING = ("check", "ask", "think", "confirm", "discuss")
@@ -17,6 +19,8 @@ MULLING = ("check", "ask", "think", "confirm", "discuss")
 
 def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
     reading = heard.reading
+    if reading.when and (effects := _another_time_for_a_request(heard, files)):
+        return effects
     if reading.kind is Kind.PROMISE and reading.when:
         return _same_verb_new_time(heard, files)
     if reading.kind is Kind.PROMISE:
@@ -24,6 +28,20 @@ def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if reading.kind in (Kind.NONE, Kind.REPLY) and not (reading.command or heard.group):
         return _the_time_asked_for(heard, files)
     return None
+
+
+def _another_time_for_a_request(heard: Heard, files: Files) -> Sequence[Effect]:
+    """ "Can't tomorrow, Thursday?" is told how to offer that."""
+    reading, promises = heard.reading, heard.cases(files, Promise)
+    asked = [
+        each
+        for each in pressing(heard, files)
+        if (request := promises.get(each.case_id)) and request.state is State.PROPOSED
+        if request.asked_by and reading.when and reading.when.due != request.due
+        if (reading.kind is Kind.PROMISE and is_said_again(reading.task, request.task))
+        or (reading.kind is Kind.NONE and not reading.command and not reading.task.action)
+    ]
+    return bring_back(asked, heard, "promise.offer_a_time")
 
 
 def _same_verb_new_time(heard: Heard, files: Files) -> Sequence[Effect] | None:
@@ -40,8 +58,8 @@ def _same_verb_new_time(heard: Heard, files: Files) -> Sequence[Effect] | None:
 def _will_think_it_over(heard: Heard, files: Files) -> Sequence[Effect] | None:
     """ "I'll check with Priya", said to a question, is neither a yes nor a task."""
     reading = heard.reading
-    names = (reading.person or "").casefold().split()
-    if reading.task.action not in MULLING or len(reading.task.objects) > len(names):
+    is_only_with_someone = not reading.task.objects or _ends_in_a_name(reading)
+    if reading.task.action not in MULLING or not is_only_with_someone:
         return None
     asked = [
         each
@@ -49,6 +67,11 @@ def _will_think_it_over(heard: Heard, files: Files) -> Sequence[Effect] | None:
         if not each.urgent and any(choice.name == "yes" for choice in each.question.choices)
     ]
     return bring_back(asked, heard, "reply.no_hurry") or None
+
+
+def _ends_in_a_name(reading: Reading) -> bool:
+    """Priya need not be on the roster."""
+    return len(reading.task.objects) == 1 and reading.title.split()[-1].istitle()
 
 
 def _the_time_asked_for(heard: Heard, files: Files) -> Sequence[Effect] | None:

@@ -13,7 +13,7 @@ from core.promises import schedule
 from core.promises.promise import Next, Promise, Step
 from core.promises.repeats import Repeat
 from core.questions import Choice
-from core.readings import When
+from core.readings import Assumption, When
 
 LATE = timedelta(minutes=5)
 
@@ -71,6 +71,11 @@ def show(promise: Promise, scene: Scene, key: str = "promise.already") -> Outcom
 
 
 def move(promise: Promise, when: When, scene: Scene, said_again: bool = False) -> Outcome:
+    if promise.repeat and promise.due and when.assumed is Assumption.HOUR:
+        # "Make it Tuesdays" keeps the habit's hour.
+        zone = schedule.zone_of(promise, scene)
+        usual = schedule.on_day(when.due, 0, promise.due.astimezone(zone).time(), zone)
+        when = replace(when, due=usual, assumed=promise.assumed) if usual > scene.now else when
     due = schedule.moved_to(promise, when, scene)
     if due == promise.due and not when.repeat and promise.state is State.OPEN:
         return show(replace(promise, wants_time=False), scene)

@@ -33,6 +33,9 @@ def book(draft: Draft, plan: Plan) -> None:
     _invite(draft, plan, draft.people_of(plan.terms.homes), news)
     if (vendor := plan.terms.quote.vendor) not in draft.people_of(plan.terms.homes):
         _invite(draft, plan, [vendor], describe(draft, plan, "repair.for_calendar"), silent=True)
+    if not draft.repair.visits:
+        passed_over = (quote.vendor for quote in draft.repair.quotes if quote.vendor != vendor)
+        draft.tell(passed_over, phrase("repair.not_chosen", what=draft.repair.name()), silent=True)
     others = (home.key for home in draft.repair.homes if home.key not in plan.terms.homes)
     draft.tell(
         (id for id in draft.people_of(others) if id not in plan.approvers), news, silent=True

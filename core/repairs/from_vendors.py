@@ -48,7 +48,7 @@ def _own_words(heard: Heard, files: Files, read: RepairReader) -> Sequence[Effec
         return _quote(text, heard, files, read) if can_quote else None
     booked = repairs_where(lambda r: r.stage is Stage.BOOKED and vendor_at_work(r) == vendor, files)
     if not booked:
-        return _offers_a_price(heard, files, read)
+        return _offers_a_price(heard, files, read) or _after_a_missed_visit(heard, files)
     # A time after the visit is the new one offered. One before it is what cannot be kept.
     ends = max(each.plan.terms.when.end for each in booked.values() if each.plan)
     offered = reading.when.start if reading.when and reading.when.start >= ends else None
@@ -79,6 +79,14 @@ def _offers_a_price(heard: Heard, files: Files, read: RepairReader) -> Sequence[
     if not owed or any(figure in home for home in homes for figure in FIGURE.findall(text)):
         return None  # "I am outside 304"
     return _quote(text, heard, files, read)
+
+
+def _after_a_missed_visit(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    if heard.group or heard.reading.kind is not Kind.NONE or heard.reading.command:
+        return None
+    missed = repairs_where(lambda repair: vendor_at_work(repair) == heard.person.id, files)
+    hints = (phrase("repair.if_it_was_done", what=each.name()) for each in missed.values())
+    return [Tell(heard.person.id, hint) for hint in hints] or None
 
 
 def _quote(text: str, heard: Heard, files: Files, read: RepairReader) -> Sequence[Effect]:

@@ -34,7 +34,7 @@ class Hazard(Case, frozen=True, kw_only=True):
     words: str
     asked: tuple[str, ...] = ()
     passed: tuple[str, ...] = ()
-    """They cannot, or could not be reached."""
+    """They cannot, could not be reached, or have been asked by a call for help."""
     rounds: int = 0
     wake_at: datetime | None = None
     settled_by: str | None = None
@@ -94,6 +94,10 @@ def _begin(hazard: Hazard, scene: Scene) -> Outcome:
     here = scene.neighbourhood
     people = [id for id in stewards(here) if id != hazard.reporter] or _volunteers(hazard, here)
     record = Record("repair.hazard", {"person": hazard.reporter, "told": people})
+    if hazard.passed:  # a call for help has reached these already
+        return Outcome(hazard, record).then(
+            _ask, [id for id in people if id not in hazard.passed], scene
+        )
     if not people:
         alone = Tell(hazard.reporter, Phrase("repair.danger.nobody"), Urgency.ALARM)
         return Outcome(replace(hazard, words=""), record, alone)

@@ -138,10 +138,10 @@ def _alerts(new: Report, same: Sequence[Repair], files: Files) -> list[Effect]:
     if not new.hazard or any(new.at - each.at < ALERT_AGAIN for each in earlier):
         return []
     hazard = Hazard(reporter=new.person, words=new.text[:LONGEST_ALERT])
-    others = (file.case for file in files.tagged(new.person))
     # Someone stuck in the lift has raised a call for help too, and that one does the chasing.
-    if any(each.is_alarm and not isinstance(each, (Repair, Hazard)) for each in others):
-        hazard = replace(hazard, rounds=ROUNDS)
+    for case in (file.case for file in files.tagged(new.person)):
+        if case.is_alarm and not isinstance(case, (Repair, Hazard)) and new.person in case.owners():
+            hazard = replace(hazard, rounds=ROUNDS, passed=case.standing().people)
     return [Start(hazard)]
 
 

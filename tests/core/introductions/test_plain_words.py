@@ -25,6 +25,11 @@ def test_a_search_with_no_card_says_what_it_waits_for(street):
         street.asha.says(words).receives("I'm looking for: someone to stitch")
 
 
+def test_a_bare_time_suggests_itself_for_the_meeting(street):
+    proposed(street)
+    street.dorothy.says("Saturday at 11").receives("Shall I suggest", "Sat 6 Mar")
+
+
 def test_a_trade_with_its_qualification_is_drafted(street):
     street.ravi.says("/about Chartered accountant. I play badminton on weekends.")
     street.ravi.receives("Chartered accountant", "I play badminton")

@@ -10,14 +10,14 @@ def street(street_of):
 
 def test_the_verb_alone_with_a_new_time_amends(street):
     street.asha.says("kal shaam 6 baje maintenance de dungi").receives("Noted")
-    street.asha.says("nahi parso dungi").receives("Changed: maintenance", "Wed 3 Mar")
+    street.asha.says("nahi yaar parso dungi").receives("Changed: maintenance", "Wed 3 Mar")
     assert len(street.cases()) == 1
 
 
 def test_a_new_day_said_in_the_group_is_asked_about(street):
     street.asha.says_in_group("I'll fix the gate on Saturday").receives("Noted")
     street.asha.says_in_group("sorry, can't do Saturday, will do it Sunday")
-    street.asha.receives("Shall I move this one?").tap("pick").receives("Changed", "Sun 7 Mar")
+    street.asha.receives("Shall I move this one?").tap("yes").receives("Changed", "Sun 7 Mar")
 
 
 def test_tomorrow_answers_is_it_done_hours_later(street):
@@ -45,10 +45,22 @@ def test_which_one_is_answered_in_words_or_overtaken(street):
     for bill in ("gas", "electricity", "water"):
         street.asha.says(f"I'll pay the {bill} bill on Friday").receives("Noted")
     street.asha.says("done").receives("Which one")
-    street.asha.says("not the gas one").receives("Which one")
+    street.asha.says("the bill one").receives("Which one")
     street.asha.says("the gas one").receives("Done: pay the gas bill")
 
     street.asha.says("done").receives("Which one")
     street.asha.says("paid the water bill").receives("Done: pay the water bill")
     street.asha.says("lovely weather")
     assert street.case("electricity")["state"] == "open"
+
+
+def test_another_time_for_a_request_is_told_how(street):
+    street.asha.says_in_group("Ravi, can you bring the ladder tomorrow?")
+    street.ravi.receives("Asha asks")
+    for words in ("Thursday", "I'll bring the ladder on Wednesday"):
+        street.ravi.says(words).receives("To offer another time", "Asha asks")
+
+
+def test_a_habit_moved_to_another_day_keeps_its_hour(street):
+    street.asha.says("I'll take the bins out every Monday at 8 pm").receives("Noted")
+    street.asha.says("make it Tuesdays").receives("every Tuesday", "8:00 pm")

@@ -134,7 +134,7 @@ def test_snoozing_never_brings_the_deadline_forward(street):
 def test_a_bare_cancel_long_afterwards_asks_first(street):
     street.asha.says("I'll fix the gate on Friday").receives("Noted")
     street.at("19:00")
-    street.asha.says("never mind").receives("cancel this one?").tap("pick").receives("dropped")
+    street.asha.says("never mind").receives("cancel this one?").tap("yes").receives("dropped")
 
 
 def test_a_time_already_past_is_not_blamed_on_an_outage(street):

@@ -34,7 +34,7 @@ def test_an_unclear_done_asks_which(two_bills, words):
 
 def test_a_bare_done_closes_the_only_promise_in_private_but_asks_in_the_group(street):
     street.asha.says("I'll fix the gate tomorrow").receives("Noted")
-    street.asha.says_in_group("done").receives("Is this what is done?")
+    street.asha.says_in_group("done").receives("Is this done?")
     assert states(street) == ["open"]
     street.asha.says("done").receives("Done: fix the gate")
 

@@ -1,5 +1,7 @@
 """A home's plans change, the fault mends itself, or the vendor haggles."""
 
+from tests.core.repairs.tower import PEOPLE
+
 
 def test_a_home_that_has_agreed_speaks_of_the_day(tower):
     tower.quoted()
@@ -58,3 +60,20 @@ def test_done_with_two_fresh_questions_is_asked_about(tower):
     tower.suresh.says("done")
     tower.skip_messages()
     tower.asha.says("done").receives("Which one is done?")
+
+
+def test_a_vendor_who_forgot_to_say_is_told_how(tower):
+    tower.booked()
+    tower.at("2027-03-02T12:30")
+    tower.skip_messages()
+    tower.suresh.says("forgot to tell you sir").receives("as missed", "say “done”")
+
+
+def test_a_vendor_who_is_passed_over_is_told(tower_of):
+    tower = tower_of(*PEOPLE, {"name": "Imran", "roles": "vendor"})
+    tower.reported()
+    tower.suresh.says("1800")
+    tower.imran.says("2500")
+    tower.everyone_consents().tap("yes")
+    tower.imran.receives("gone to someone else")
+    tower.skip_messages()

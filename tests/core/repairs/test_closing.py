@@ -110,7 +110,7 @@ def test_still_broken_reopens_it_and_earlier_confirmations_lapse(tower, words):
     question = tower.latest("Ravi", "Is it fixed")
     tower.ravi.says(words) if words else question.tap("no")
     tower.meena.receives("A-502 says that it is still broken")
-    assert [each for each in tower.unread if each.to == tower.asha.id and "A-502, so" in each.text]
+    assert [each for each in tower.unread if each.to == tower.asha.id and "A-502 says" in each.text]
     approval = tower.everyone_consents()
     assert "₹1,800 in all" in approval.text
     approval.tap("yes")

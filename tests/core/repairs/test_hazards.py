@@ -47,3 +47,12 @@ def test_i_cant_passes_it_on_at_once_and_the_reporter_can_end_it(tower):
 def test_words_in_the_group_bring_the_button(tower):
     tower.meena.says_in_group("on my way").receives("still needs a button", "Danger")
     tower.ravi.says_in_group("on my way")
+
+
+def test_beside_a_call_for_help_nobody_is_asked_twice(tower_of):
+    tower = tower_of(*PEOPLE, {"name": "Joseph", "roles": "secretary"})
+    tower.asha.says("my son is stuck in the lift in tower A, help!").receives("I've alerted Joseph")
+    tower.joseph.receives("Can you knock?")
+    tower.meena.receives("Danger")
+    assert not [each for each in tower.unread if "anger" in each.text]
+    tower.skip_messages()

@@ -90,7 +90,12 @@ def test_a_home_can_take_back_its_word_that_the_fault_has_gone(tower):
 def test_a_closed_repair_opens_again_and_the_vendor_hears(tower):
     tower.closed()
     tower.asha.says("still broken")
-    assert who_got(tower, "A-304 says that it is still broken") == ["Asha", "Meena", "Ravi", "Suresh"]
+    assert who_got(tower, "A-304 says that it is still broken") == [
+        "Asha",
+        "Meena",
+        "Ravi",
+        "Suresh",
+    ]
     assert (tower.repair["state"], tower.repair["proof"]) == ("open", None)
     tower.skip_messages()
     tower.asha.says_in_group("water is back").receives("fixed for you").tap("yes")

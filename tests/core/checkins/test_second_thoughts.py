@@ -1,0 +1,40 @@
+"""Neighbours who say no, and those who raised the alarm themselves."""
+
+import pytest
+
+LAKSHMI = {"name": "Lakshmi", "home": "B-102", "checkin": "message", "contact": "Arjun"}
+RAVI = {"name": "Ravi", "home": "B-104", "roles": "volunteer"}
+ARJUN = {"name": "Arjun", "roles": "contact"}
+
+
+@pytest.fixture
+def street(street_of):
+    street = street_of(LAKSHMI, RAVI, ARJUN, now="2027-03-01T08:00")
+    street.lakshmi.receives("Is that all right?").tap("yes")
+    street.at("09:39")
+    street.skip_messages()
+    return street
+
+
+def test_someone_who_said_no_can_go_after_all(street):
+    street.at("09:40")
+    thanks = street.ravi.receives("Can you knock?").tap("no").receives("asking someone else")
+    street.arjun.receives("Can you find out")
+    thanks.tap("going").receives("how you find Lakshmi")
+    street.arjun.receives("Ravi is going")
+    assert street.cases("checkin")[0]["waiting_for"] == ["Ravi"]
+
+
+def test_when_nobody_is_left_that_is_said(street):
+    street.at("09:40")
+    street.ravi.receives("Can you knock?").tap("no").receives("asking someone else")
+    street.arjun.receives("Can you find out").tap("no")
+    street.arjun.receives("Everyone I can ask", "112", "again at 10:40")
+
+
+def test_whoever_raised_it_is_asked_how_she_is_and_not_to_knock(street):
+    street.ravi.says("Lakshmi aunty has fallen")
+    street.skip_messages()
+    street.at("09:49")
+    street.ravi.receives("How is Lakshmi?")
+    street.skip_messages()
