@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.cases import ALARM, Standing, State
 from core.conversation import picks
-from core.conversation.open_questions import asked_of, bring_back, pressing
+from core.conversation.open_questions import asked_of, bring_back, duties_spoken_of, pressing
 from core.effects import Effect, Hear, Tell
 from core.jobs import Files, Heard, Job
 from core.messages import Phrase, phrase
@@ -39,8 +39,8 @@ class BareDone(Job):
         if not mine:
             if heard.group:
                 return []
-            if urgent := [each for each in pressing(heard, files) if each.urgent]:
-                return bring_back(urgent, heard, "reply.use_buttons")
+            if asked := [e for e in pressing(heard, files) if e.urgent or e.offers("done")]:
+                return bring_back(asked, heard, "reply.use_buttons")
             others = _list(person, files)  # such as a vendor's repair, not yet approved
             if others.key == "list.empty":
                 return [Tell(person, Phrase("done.nothing_open"))]
@@ -91,7 +91,7 @@ class LastResort(Job):
 
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         reading, person = heard.reading, heard.person.id
-        if reading.command == "list":
+        if reading.command == "list" or (reading.command == "update" and not heard.group):
             return [Tell(person, _list(person, files))]
         if reading.command == "help":
             return [Tell(person, Phrase("help.overview"))]
@@ -104,12 +104,15 @@ class LastResort(Job):
         if isinstance(heard.turn.body, File):
             return [Tell(person, Phrase("help.file"))]
         is_slash = isinstance(heard.turn.body, Words) and heard.turn.body.text.startswith("/")
-        asked = [each for each in pressing(heard, files) if each.urgent or not reading.command]
+        may_be_an_answer = reading.command in (None, "which")
+        asked = [each for each in pressing(heard, files) if each.urgent or may_be_an_answer]
         if asked and not is_slash:
-            is_urgent = any(each.urgent for each in asked)
+            is_plain = reading.kind is Kind.DONE or any(each.urgent for each in asked)
             return bring_back(
-                asked, heard, "reply.use_buttons" if is_urgent else "reply.not_understood"
+                asked, heard, "reply.use_buttons" if is_plain else "reply.not_understood"
             )
+        if duties := [] if is_slash else duties_spoken_of(heard, files):
+            return bring_back(duties, heard, "reply.if_it_changes")
         if reading.kind is Kind.DONE:
             return [Tell(person, Phrase("done.no_match"))]
         if is_slash:
@@ -129,7 +132,7 @@ class LastResort(Job):
             each
             for each in asked_of(heard.person.id, files)
             if each.urgent and files.now - each.question.asked_at < JUST_ASKED
-            if any(choice.name == "going" for choice in each.question.choices)
+            if each.offers("going")
         ]
         return bring_back(asked, heard, "reply.still_waiting")
 

@@ -7,9 +7,11 @@ from msgspec import Struct
 from core.effects import AskAgain, Effect
 from core.jobs import Files, Heard
 from core.questions import Question
+from core.readings import Task
 from core.turns import Line, Words
 
 STILL_THE_TOPIC = timedelta(minutes=30)
+NEAR = timedelta(hours=3)
 
 
 class Open(Struct, frozen=True):
@@ -17,6 +19,9 @@ class Open(Struct, frozen=True):
     question: Question
     urgent: bool
     """Somebody's safety waits for the answer."""
+
+    def offers(self, choice: str) -> bool:
+        return any(each.name == choice for each in self.question.choices)
 
     def again(self, lead: str) -> AskAgain:
         return AskAgain(self.case_id, self.question.ref, lead)
@@ -42,6 +47,20 @@ def pressing(heard: Heard, files: Files) -> list[Open]:
         for each in asked_of(heard.person.id, files)
         if each.question.awaited
         if each.urgent or files.now - each.question.asked_at < STILL_THE_TOPIC
+    ]
+
+
+def duties_spoken_of(heard: Heard, files: Files) -> list[Open]:
+    """ "Can't drive today": buttons for backing out of what others expect at the time named."""
+    when, me = heard.reading.when, heard.person.id
+    if when is None or heard.reading.task == Task() or heard.turn.line is not Line.CLOSED:
+        return []
+    start, end = when.start - NEAR, (when.end or when.due) + NEAR
+    return [
+        each
+        for each in asked_of(me, files)
+        if each.offers("no") and (file := files.get(each.case_id)) and me not in file.case.owners()
+        if (due := file.case.standing().due) and start <= due <= end
     ]
 
 

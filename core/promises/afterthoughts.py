@@ -61,11 +61,7 @@ def _will_think_it_over(heard: Heard, files: Files) -> Sequence[Effect] | None:
     is_only_with_someone = not reading.task.objects or _ends_in_a_name(reading)
     if reading.task.action not in MULLING or not is_only_with_someone:
         return None
-    asked = [
-        each
-        for each in pressing(heard, files)
-        if not each.urgent and any(choice.name == "yes" for choice in each.question.choices)
-    ]
+    asked = [each for each in pressing(heard, files) if not each.urgent and each.offers("yes")]
     return bring_back(asked, heard, "reply.no_hurry") or None
 
 

@@ -114,7 +114,9 @@ def _update(heard: Heard, files: Files) -> Sequence[Effect] | None:
         repairs = repairs_meant or repairs
     shown = [each for each in repairs if each.is_open] or repairs
     if not shown:
-        return None if heard.group else [Tell(person, NONE_OPEN)]
+        has_other_cases = any(file.case.listed for file in files.tagged(person))
+        is_elsewhere = heard.reading.command == "update" and has_other_cases
+        return None if heard.group or is_elsewhere else [Tell(person, NONE_OPEN)]
     shown.sort(key=lambda repair: person not in repair.reporters)
     lines = [each.status(files.neighbourhood, person) for each in shown[:LONGEST_UPDATE]]
     if len(shown) > LONGEST_UPDATE:

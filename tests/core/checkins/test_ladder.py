@@ -143,8 +143,9 @@ def test_when_everyone_says_no_it_turns_to_other_neighbours_and_keeps_asking(enr
     ]
     street = enrolled(others=others)
     street.at("09:40")
-    for name in ("Ravi", "Meena", "Arjun", "Kiran"):
+    for name in ("Ravi", "Meena", "Arjun"):
         street[name].receives("has not answered").tap("no").receives("Thank you")
+    street.kiran.receives("has not answered").tap("no").receives("Everyone I can ask")
     street.skip_messages()
     street.at("10:40")
     for name in ("Ravi", "Meena", "Arjun", "Kiran"):
