@@ -2,13 +2,35 @@
 
 from math import sqrt
 
+from intents.kinds.signs import SIGNS
+from intents.kinds.wrongs import NOT_A_COMPLAINT, THINGS, named
 from intents.words.clause import Clause
+from intents.words.lexicon import LEXICON
 from intents.words.roles import GRAMMAR, ME, NEGATION, SOMEONE
 from intents.words.weights import Evidence, log_odds
 
-_TONES = frozenset({"report.sour", "report.sweet", "report.wrong", "report.harm", "report.still"})
+_TONES = ("sour", "sweet", "wrong", "harm", "still", "nuisance", "in_public", "witness")
+_TELLING = {f"report.{tone}" for tone in _TONES} | {
+    cue for cue in LEXICON.cue_names if cue.startswith(("talk.", "sign.", "thing.", "hint."))
+}
+_NUISANCES = frozenset({"report.nuisance"})
+_SUBJECTS = THINGS | _NUISANCES
+_NO_GRUMBLE = NOT_A_COMPLAINT | {"report.denied", "report.mended", "promise.opens"}
 COMPLAINS_ABOVE = 1.5
-"""A false report opens a repair, so doubt goes to saying nothing."""
+"""Its writer is asked about each guess, so doubt goes to saying nothing."""
+
+
+def may_be_a_grumble(message: Clause) -> set[int]:
+    """The things, or else the nuisances, that a plain statement about the present names."""
+    cues = message.cues
+    if _SUBJECTS.isdisjoint(cues) or not _NO_GRUMBLE.isdisjoint(cues) or message.is_question:
+        return set()
+    if message.has("report.about_me", message.start) and "report.witness" not in cues:
+        return set()
+    things = named(message)
+    if (message.roles & SOMEONE or not things) and not SIGNS.isdisjoint(cues):
+        return set()  # It may be a person who is in trouble.
+    return things or named(message, _NUISANCES)
 
 
 def evidence(message: Clause, things: set[int]) -> Evidence:
@@ -20,12 +42,15 @@ def evidence(message: Clause, things: set[int]) -> Evidence:
         "<several things>": max(things) - first > 1,
         "<denies>": message.roles & NEGATION,
         "<a person>": message.roles & (ME | SOMEONE),
+        "<several ills>": len(message.spans("report.sour")) > 1,
+        "<several nuisances>": len(message.spans("report.nuisance")) > 1,
         "<a figure>": any(word.form[0].isdigit() for word in words),
     }
-    wording = {word.form for at, word in enumerate(words) if at not in things}
-    telling = [cue for cue in message.cues if cue in _TONES or cue.startswith(("talk.", "sign."))]
-    holding = [fact for fact, holds in facts.items() if holds]
-    return [(2 / sqrt(len(words) + 3), wording), (1, holding), (1, telling)]
+    return [
+        (2 / sqrt(len(words) + 3), {word.stem for word in words}),
+        (1, [fact for fact, holds in facts.items() if holds]),
+        (1, [cue for cue in message.cues if cue in _TELLING]),
+    ]
 
 
 def complains(message: Clause, things: set[int]) -> bool:

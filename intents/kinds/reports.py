@@ -1,9 +1,17 @@
-"""Reports of faults: what is wrong, of which category, and where."""
+"""Reports of faults: of which category they are, and where."""
 
 import re
 
 from core.readings import Kind, Reading, Task
-from intents.kinds.grumbles import complains
+from intents.kinds.grumbles import complains, may_be_a_grumble
+from intents.kinds.wrongs import (
+    FAULTS,
+    THINGS,
+    asks_to_mend,
+    is_only_told,
+    named,
+    says_what_is_wrong,
+)
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON
 from intents.words.roles import DETERMINER, GRAMMAR, KNOWN, NEGATION
@@ -12,33 +20,78 @@ Topics = dict[str, float]
 """How strongly some words point to each category."""
 
 _WEIGHTS = {"fault": 4.0, "thing": 2.0, "hint": 0.7}
-_TOPICS = {cue: cue.split(".") for cue in LEXICON.cue_names if cue.split(".")[0] in _WEIGHTS}
-_BY_STRENGTH = {each: {cue for cue in _TOPICS if _TOPICS[cue][0] == each} for each in _WEIGHTS}
-_SIGNS = {"report.wrong", "report.mended", "report.harm", "report.fails", *_BY_STRENGTH["fault"]}
+_TOPICS = {
+    cue: (category, _WEIGHTS[strength], f"aside.{category}")
+    for cue in LEXICON.cue_names
+    for strength, _, category in [cue.partition(".")]
+    if strength in _WEIGHTS
+}
+_TOPIC_CUES = frozenset(_TOPICS)
+_COMMONPLACE = frozenset({"thing.water", "thing.road", "thing.building", "thing.pests"})
+"""Complaints of every category say that something is wrong with these."""
+IN_PASSING, AT_FAULT = 1 / 3, 2.5
+_SIGNS = FAULTS | {f"report.{each}" for each in ("wrong", "mended", "harm", "fails", "mend_it")}
+_TWO_DIGITS = re.compile(r"\d\d")
 _FLAT = re.compile(r"[a-z]-?\d{2,4}")
-NEAR = 8
-"""How many words may stand between a thing and what is wrong with it."""
-_NOT_A_COMPLAINT = ("talk.long_ago", "talk.joke", "report.notice")
-_NO_GRUMBLE = frozenset({*_NOT_A_COMPLAINT, "report.denied", "report.mended", "promise.opens"})
 
 
 def topics(clause: Clause) -> Topics:
     scores: Topics = {}
-    for cue in clause.cues:
-        if cue in _TOPICS and (spans := clause.spans(cue, "report.idiom")):
-            strength, category = _TOPICS[cue]
-            # Saying it again adds a little, and what is named first is more often the point.
-            weight = _WEIGHTS[strength] * (1.25 if len(spans) > 1 else 1) + 0.3 / (1 + spans[0][0])
-            if strength == "thing" and _is_the_setting(clause, spans[0][0]):
-                weight /= 3
-            scores[category] = scores.get(category, 0) + weight
+    if _TOPIC_CUES.isdisjoint(clause.cues):
+        return scores
+    things = []
+    for cue, spans in clause.cues.items():
+        if cue not in _TOPICS:
+            continue
+        category, weight, aside = _TOPICS[cue]
+        if "report.idiom" in clause.cues and not (spans := [*clause.spans(cue, "report.idiom")]):
+            continue
+        # Saying it again adds a little, and what is named first is more often the point.
+        weight += 0.3 / (1 + spans[0][0]) + (0.5 * len(spans[1:4]) if len(spans) > 1 else 0)
+        if aside in clause.cues and not clause.spans(cue, unless=aside):
+            weight *= IN_PASSING
+        elif cue in THINGS:
+            things.append((cue, weight))
+        scores[category] = scores.get(category, 0) + weight
+    if len(scores) > 1:
+        for cue, weight in things:
+            prominence = max([_prominence(clause, cue, *span) for span in clause.cues[cue][:3]])
+            scores[_TOPICS[cue][0]] += weight * (prominence - 1)
+    if "report.in_public" in clause.cues:
+        if "plumbing" in scores:
+            scores["water"] = scores.get("water", 0) + scores.pop("plumbing")
+        if "building" in scores:
+            scores["building"] *= IN_PASSING
     return scores
 
 
-def _is_the_setting(clause: Clause, at: int) -> bool:
-    """ "On the road" says where the fault is, and little of what it is."""
-    at -= bool(at and clause.words[at - 1].roles & DETERMINER)
-    return clause.has("place.before", at - 1)
+def _prominence(clause: Clause, thing: str, start: int, end: int) -> float:
+    if _is_the_setting(clause, start, end):
+        return IN_PASSING
+    for other in THINGS.intersection(clause.cues):
+        if other != thing and clause.has(other, start - 1):
+            # A "gate motor" is the gate's, and a "lift door" the lift's.
+            return 1 if clause.has(_TOPICS[other][2], start - 1) else IN_PASSING
+    if thing in _COMMONPLACE or "report.wrong" not in clause.cues:
+        return 1
+    is_wrong = clause.has("report.wrong", start - 1)
+    is_wrong = is_wrong or clause.within("report.wrong", range(end, end + 2))
+    return AT_FAULT if is_wrong and not clause.has(f"fault.{_TOPICS[thing][0]}", start) else 1
+
+
+def _is_the_setting(clause: Clause, start: int, end: int) -> bool:
+    """ "On the main road" says where the fault is, and little of what it is."""
+    if clause.has("place.after", end) and clause.is_verb_last:
+        return True
+    if "place.before" not in clause.cues:
+        return False
+    for at in range(start - 1, max(start - 5, -1), -1):
+        if clause.has("place.before", at):
+            return True
+        roles = clause.words[at].roles
+        if roles & GRAMMAR and not (roles & DETERMINER or clause.has("place.label", at)):
+            break
+    return False
 
 
 def category_of(scores: Topics) -> str | None:
@@ -48,29 +101,19 @@ def category_of(scores: Topics) -> str | None:
 def report(clause: Clause, scores: Topics) -> Reading | None:
     """A fault, or word that one has been put right."""
     cues = clause.cues
-    if not scores or _SIGNS.isdisjoint(cues):
+    if not scores or _SIGNS.isdisjoint(cues) or is_only_told(clause):
         return None
-    if not cues.keys().isdisjoint(_NOT_A_COMPLAINT) and "report.still" not in cues:
-        return None
-    things = _things(clause)
-    is_question = clause.is_question and "report.complains" not in cues
-    if clause.spans("report.mended", unless="report.wrong") and "report.still" not in cues:
+    things = named(clause)
+    is_question = "report.complains" not in cues and clause.is_question
+    is_mended = "report.mended" in cues and clause.spans("report.mended", unless="report.wrong")
+    if is_mended and "report.still" not in cues:
         if is_question or clause.roles & NEGATION:
             return None
-        kind = Kind.DONE
-    elif _says_what_is_wrong(clause, things) and not (is_question and _opens_by_asking(clause)):
-        kind = Kind.REPORT
-    else:
-        return None
-    return _reading(kind, 0.9, clause, scores, things)
-
-
-def may_be_a_grumble(message: Clause) -> set[int]:
-    """The things that a plain statement about the present names."""
-    is_about_me = message.has("report.about_me", message.start)
-    if is_about_me or message.is_question or not _NO_GRUMBLE.isdisjoint(message.cues):
-        return set()
-    return _things(message)
+        return _reading(Kind.DONE, 0.9, clause, scores, things)
+    is_wrong = says_what_is_wrong(clause, things) and not (is_question and _opens_by_asking(clause))
+    if is_wrong or asks_to_mend(clause, things):
+        return _reading(Kind.REPORT, 0.9, clause, scores, things)
+    return None
 
 
 def grumble(message: Clause, scores: Topics) -> Reading | None:
@@ -83,13 +126,13 @@ def grumble(message: Clause, scores: Topics) -> Reading | None:
 def _reading(
     kind: Kind, confidence: float, clause: Clause, scores: Topics, things: set[int]
 ) -> Reading:
-    chosen = list(range(clause.start, clause.end))
-    while chosen and chosen[0] and clause.words[chosen[0] - 1].roles & NEGATION:
-        chosen.insert(0, chosen[0] - 1)
+    start = clause.start
+    while start and clause.words[start - 1].roles & NEGATION:
+        start -= 1
     return Reading(
         kind=kind,
         confidence=confidence,
-        title=clause.said(chosen),
+        title=clause.said(range(start, clause.end)),
         task=Task("", tuple([clause.words[at].stem for at in sorted(things)])),
         when=clause.time(past=True)[0],
         category=category_of(scores),
@@ -102,27 +145,6 @@ def _opens_by_asking(clause: Clause) -> bool:
     return clause.has("talk.asks_first", clause.start) or "talk.asks" in clause.cues
 
 
-def _things(clause: Clause, strength: str = "thing") -> set[int]:
-    named = clause.covered(*_BY_STRENGTH[strength].intersection(clause.cues))
-    return named - clause.covered("report.idiom") if "report.idiom" in clause.cues else named
-
-
-def _says_what_is_wrong(clause: Clause, things: set[int]) -> bool:
-    faults = _things(clause, "fault")
-    denied = clause.covered("report.denied")
-    supposed = clause.cues.get("alarm.supposing", [(len(clause.words), 0)])[0][0]
-    for at in faults - denied:
-        if at - 1 not in faults and at - 1 not in denied and not 0 < at - supposed < 6:
-            return True
-    for start, end in clause.spans("report.wrong", unless="report.denied"):
-        is_near = not things.isdisjoint(range(start - NEAR, end + NEAR))
-        if is_near and start - 1 not in denied and not 0 < start - supposed < 6:
-            return True
-    if any(start - 1 in things for start, _ in clause.spans("report.fails", "report.holds_up")):
-        return True
-    return "report.harm" in clause.cues and not denied
-
-
 def place_of(clause: Clause) -> str | None:
     """A block or a flat if one is named, or else a spot such as "my kitchen"."""
     words = clause.words
@@ -131,9 +153,10 @@ def place_of(clause: Clause) -> str | None:
             return clause.said(range(start, end + 1))
         if start and _is_label(clause, start - 1):
             return clause.said(range(start - 1, end))
-    for at, word in enumerate(words):
-        if not word.roles and _FLAT.fullmatch(word.form):
-            return clause.typed(at)
+    if _TWO_DIGITS.search(clause.text):
+        for at, word in enumerate(words):
+            if not word.roles and _FLAT.fullmatch(word.form):
+                return clause.typed(at)
     for start, end in clause.cues.get("place.spot", ())[:1]:
         if start and clause.past("place.which", start - 1) == start:
             start -= 1
@@ -159,8 +182,9 @@ def _is_label(clause: Clause, at: int) -> bool:
     if word.form == "a":
         after = clause.words[at + 1]
         is_article = not after.roles & GRAMMAR and clause.past("place.block", at + 1) == at + 1
-        return clause.typed(at) == "A" or not is_article or at + 1 in _things(clause)
+        return clause.typed(at) == "A" or not is_article or at + 1 in named(clause)
     if clause.has("place.label", at):
         return True
-    has_digit = any(map(str.isdigit, word.form)) and at not in clause.time(past=True)[1]
-    return has_digit or (len(word.form) == 1 and word.form.isalpha() and word.form != "i")
+    if word.form.isalpha():
+        return len(word.form) == 1 and word.form != "i"
+    return any(map(str.isdigit, word.form)) and at not in clause.time(past=True)[1]
