@@ -9,14 +9,13 @@ from intents.words.lexicon import LEXICON
 from intents.words.roles import GRAMMAR, ME, NEGATION, SOMEONE
 from intents.words.weights import Evidence, log_odds
 
-_TONES = ("sour", "sweet", "wrong", "harm", "still", "nuisance", "in_public", "witness")
-_TELLING = {f"report.{tone}" for tone in _TONES} | {
-    cue for cue in LEXICON.cue_names if cue.startswith(("talk.", "sign.", "thing.", "hint."))
-}
+_TELLING = {"report.sour", "report.sweet", "report.wrong", "report.harm", "report.still"}
+_TELLING |= {"report.nuisance", "report.in_public", "report.witness"}
+_TELLING |= {c for c in LEXICON.cue_names if c.startswith(("talk.", "sign.", "thing.", "hint."))}
 _NUISANCES = frozenset({"report.nuisance"})
 _SUBJECTS = THINGS | _NUISANCES
 _NO_GRUMBLE = NOT_A_COMPLAINT | {"report.denied", "report.mended", "promise.opens"}
-COMPLAINS_ABOVE = 1.5
+COMPLAINS_ABOVE = 1.2
 """Its writer is asked about each guess, so doubt goes to saying nothing."""
 
 
@@ -28,8 +27,9 @@ def may_be_a_grumble(message: Clause) -> set[int]:
     if message.has("report.about_me", message.start) and "report.witness" not in cues:
         return set()
     things = named(message)
-    if (message.roles & SOMEONE or not things) and not SIGNS.isdisjoint(cues):
-        return set()  # It may be a person who is in trouble.
+    is_of_someone, has_signs = message.roles & SOMEONE, not SIGNS.isdisjoint(cues)
+    if (has_signs and not things) or (is_of_someone and (has_signs or message.roles & NEGATION)):
+        return set()  # It may be a person who is in trouble: "mother can't climb the stairs".
     return things or named(message, _NUISANCES)
 
 

@@ -30,7 +30,7 @@ _TOPIC_CUES = frozenset(_TOPICS)
 _COMMONPLACE = frozenset({"thing.water", "thing.road", "thing.building", "thing.pests"})
 """Complaints of every category say that something is wrong with these."""
 IN_PASSING, AT_FAULT = 1 / 3, 2.5
-_SIGNS = FAULTS | {f"report.{each}" for each in ("wrong", "mended", "harm", "fails", "mend_it")}
+_SIGNS = FAULTS | {"report.wrong", "report.mended", "report.harm", "report.fails", "report.mend_it"}
 _TWO_DIGITS = re.compile(r"\d\d")
 _FLAT = re.compile(r"[a-z]-?\d{2,4}")
 
@@ -58,7 +58,7 @@ def topics(clause: Clause) -> Topics:
             prominence = max([_prominence(clause, cue, *span) for span in clause.cues[cue][:3]])
             scores[_TOPICS[cue][0]] += weight * (prominence - 1)
     if "report.in_public" in clause.cues:
-        if "plumbing" in scores:
+        if "plumbing" in scores and "hint.plumbing" not in clause.cues:
             scores["water"] = scores.get("water", 0) + scores.pop("plumbing")
         if "building" in scores:
             scores["building"] *= IN_PASSING

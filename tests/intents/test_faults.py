@@ -31,6 +31,7 @@ def test_the_category_is_that_of_the_thing_at_fault():
         "sewage water is stagnant here": "sewage",
         "the pipe has burst": "plumbing",
         "the pipe has burst on the main road": "water",
+        "the toilet is blocked in the shop on our street": "plumbing",
     }
     assert {text: reported(text) for text in expected} == expected
 

@@ -82,7 +82,7 @@ def test_a_mistake_names_its_file_and_cause(english, content, cause):
 def test_the_rules_and_the_data_name_the_same_cues():
     root = Path(intents.__file__).parent
     code = "".join(p.read_text("utf-8") for p in [root / "reader.py", *root.glob("[kw]*/*.py")])
-    by_table = ("fault", "thing", "hint", "sign", "beside")
+    by_table = ("fault", "thing", "hint", "aside", "sign", "beside")
     listed = {cue for cue in LEXICON.cue_names if not cue.startswith(by_table)}
     tables = "|".join({cue.partition(".")[0] for cue in listed})
     assert set(re.findall(rf'"((?:{tables})\.[a-z_]+)"', code)) == listed
