@@ -13,8 +13,14 @@ def requests(folder: Path, only_development: bool) -> list[Example]:
     development, held_back = halves(folder, "requests")
     mail = development if only_development else development + held_back
     rows = [(row["label"], row["text"]) for row in mail]
-    rows += everyday_chat("english") + everyday_chat("things", "trouble")
-    return [example(text, kind == "request") for kind, text in rows if kind in ("none", "request")]
+    rows += everyday_chat("english") + everyday_chat("indirect", "asking")
+    examples = [
+        example(text, kind == "request") for kind, text in rows if kind in ("none", "request")
+    ]
+    # The cues were written with these rows in view, and will miss more of any others.
+    for message, _ in examples[: len(mail) : 3]:
+        message.cues = {cue: at for cue, at in message.cues.items() if cue not in indirect.ASKING}
+    return examples
 
 
 def train(folder: Path, only_development: bool) -> None:

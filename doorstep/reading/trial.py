@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from core.errors import InputError
+from core.leanings import is_faint, is_worth_asking
 from core.neighbourhoods import DateOrder
 from core.readings import SURE, Assumption, Circumstances, Kind, Reading
 from doorstep.neighbourhood.zones import find_zone, read_time
@@ -110,6 +111,10 @@ def explain(reading: Reading) -> str:
     lines += [f"{label}: {value}" for label, value in details.items() if value]
     if reading.hazard:
         lines.append("It may be dangerous, so it is treated as urgent.")
-    if reading.kind is Kind.PROMISE and reading.confidence < SURE:
+    if is_worth_asking(reading):
+        lines.append("It is faint, so Doorstep would ask in private, and let it pass in a group.")
+    elif is_faint(reading):
+        lines.append("It is faint, so Doorstep would take it as talk.")
+    elif reading.kind is Kind.PROMISE and reading.confidence < SURE:
         lines.append("Doorstep is not sure, and would ask first.")
     return "\n  ".join(lines)

@@ -2,10 +2,10 @@
 
 from core.readings import Kind, Reading
 from intents.kinds.names import addressed, addressed_last
+from intents.kinds.sincerity import is_ahead, is_conditional, is_meant, verb_after
 from intents.kinds.tasks import main_verb, reading_of
 from intents.words.clause import Clause
 from intents.words.roles import (
-    ADVERB,
     BASE,
     CHORE,
     CLOSING_VERB,
@@ -33,25 +33,12 @@ from intents.words.roles import (
 
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
 _COURTESY = FILLER | HONORIFIC
-_CUES = frozenset(
-    f"promise.{name}"
-    for name in (
-        "opens",
-        "bare",
-        "offers",
-        "must",
-        "doing",
-        "takes_on",
-        "am",
-        "must_close",
-        "am_doing",
-        "under_way",
-        "assures",
-        "sends",
-        "we_do",
-        "tries",
-    )
+_OPENINGS = ("promise.opens", "promise.bare", "promise.offers", "promise.must", "promise.doing")
+_LESSER = frozenset(
+    {"promise.takes_on", "promise.tries", "promise.we_can", "promise.sends", "promise.assures"}
 )
+_CLOSINGS = ("promise.am", "promise.am_doing", "promise.must_close", "promise.we_do")
+_CUES = _LESSER.union(_OPENINGS, _CLOSINGS, ["promise.under_way"])
 
 
 def promise(clause: Clause) -> Reading | None:
@@ -59,45 +46,32 @@ def promise(clause: Clause) -> Reading | None:
         return None
     if clause.is_question:
         return None
-    reading = _verb_first(clause) or _verb_last(clause) or _taken_on(clause) or _half(clause)
+    reading = _verb_first(clause) or _verb_last(clause)
+    if reading is None and not _LESSER.isdisjoint(clause.cues):
+        reading = _taken_on(clause) or _half(clause)
     is_joke = "talk.joke" in clause.cues or ("talk.laughs" in clause.cues and not clause.time()[0])
     return None if is_joke else reading
 
 
-def _is_conditional(clause: Clause) -> bool:
-    return bool(clause.spans("talk.condition", unless="talk.courtesy"))
-
-
-def _is_meant(clause: Clause, at: int) -> bool:
-    """Neither hedged nor reported."""
-    cues = clause.cues
-    if "talk.hedge" in cues and cues["talk.hedge"][0][0] < max(at + 4, clause.next_pause(at)):
-        return False
-    is_quoted = clause.gap_before(at).endswith(('"', "“", "‘", "'"))
-    if clause.before("talk.hearsay", at):
-        said = clause.cues["talk.hearsay"][0][0]
-        is_quoted = is_quoted or not clause.within("talk.therefore", range(said, at))
-    return not (is_quoted or clause.before("talk.doubt", at))
-
-
 def _verb_first(clause: Clause) -> Reading | None:
-    for cue in ("promise.opens", "promise.bare", "promise.offers", "promise.must", "promise.doing"):
+    for cue in _OPENINGS:
+        if cue not in clause.cues:
+            continue
         for start, end in clause.spans(cue, unless="promise.idiom")[:3]:
-            verb = clause.skip(ADVERB, end)
-            verb = clause.skip(ADVERB, clause.past("promise.padding", verb))
+            verb = verb_after(clause, end)
             confidence = _confidence(clause, cue, start, verb)
-            if confidence and _is_conditional(clause):
+            if confidence and is_conditional(clause):
                 is_errand = cue == "promise.opens" and "talk.if_able" not in clause.cues
                 is_firm = clause.words[verb].roles & CHORE or clause.has(
                     "promise.undertaking", verb
                 )
                 confidence = ASK_FIRST if is_errand and is_firm else 0
-            if confidence and _is_meant(clause, start):
+            if confidence and is_meant(clause, start):
                 last, end = addressed_last(clause)
-                person = addressed(clause, start)[0] or last
+                person = (start > clause.start and addressed(clause, start)[0]) or last
                 return reading_of(Kind.PROMISE, confidence, clause, range(verb, end), verb, person)
     verb = clause.start
-    if clause.has("promise.under_way", verb) and _is_ahead(clause) and _is_meant(clause, verb):
+    if clause.has("promise.under_way", verb) and is_ahead(clause) and is_meant(clause, verb):
         return reading_of(Kind.PROMISE, LIKELY, clause, range(verb, clause.end), verb)
     return None
 
@@ -117,7 +91,7 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
             return SURE
         case "promise.opens" if not roles & KNOWN and clause.typed(verb).islower():
             return LIKELY if has_object else ASK_FIRST if clause.time()[0] else 0
-        case "promise.bare" if is_task or (not roles & KNOWN and has_object and _is_ahead(clause)):
+        case "promise.bare" if is_task or (not roles & KNOWN and has_object and is_ahead(clause)):
             before = clause.words[start - 1].roles
             opens = start <= clause.start or before & PAUSE or start - 1 in clause.time()[1]
             opens = opens or clause.has("promise.sloppy", start)
@@ -130,40 +104,38 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
         case "promise.must" if is_task:
             return ASK_FIRST if roles & CHORE else 0
         case "promise.doing" if roles & ONGOING and roles & CHORE:
-            if _is_ahead(clause):
+            if is_ahead(clause):
                 return LIKELY
             return ASK_FIRST if clause.has("promise.under_way", verb) else 0
         case "promise.doing" if clause.has("promise.arriving", verb):
-            return ASK_FIRST if _is_ahead(clause) else 0
+            return ASK_FIRST if is_ahead(clause) else 0
     return 0
-
-
-def _is_ahead(clause: Clause) -> bool:
-    when = clause.time()[0]
-    return when is not None and when.due > clause.circumstances.now
 
 
 def _half(clause: Clause) -> Reading | None:
     """ "I'll try to get the pump fixed", "you'll have it by Friday": these are asked about."""
-    if _is_conditional(clause) or clause.roles & NEGATION or "talk.hearsay" in clause.cues:
+    if is_conditional(clause) or clause.roles & NEGATION or "talk.hearsay" in clause.cues:
         return None
-    for _, end in clause.spans("promise.tries")[:1]:
-        verb = clause.skip(ADVERB, end)
+    tries = clause.spans("promise.tries")
+    if not tries and "promise.we_can" in clause.cues and is_ahead(clause):
+        tries = clause.spans("promise.we_can", unless="promise.idiom")  # else only an idea
+    for _, end in tries[:1]:
+        verb = verb_after(clause, end)
         roles, after = clause.words[verb].roles, clause.words[min(verb + 1, clause.end)].roles
-        is_errand = roles & CHORE or (after & GRAMMAR and _is_ahead(clause)) or roles & GENERIC
+        is_errand = roles & CHORE or (after & GRAMMAR and is_ahead(clause)) or roles & GENERIC
         if roles & BASE and is_errand and not roles & IDLE and verb + 1 < clause.end:
             return reading_of(Kind.PROMISE, ASK_FIRST, clause, range(verb, clause.end), verb)
     for cue in ("promise.sends", "promise.assures"):
         for start, _ in clause.spans(cue)[:1]:
-            if _is_ahead(clause) and _is_meant(clause, start):
+            if is_ahead(clause) and is_meant(clause, start):
                 return reading_of(Kind.PROMISE, ASK_FIRST, clause, range(start, clause.end))
     return None
 
 
 def _verb_last(clause: Clause) -> Reading | None:
-    if not clause.roles & (I_WILL | WE_WILL | HABIT | INFINITIVE | ROOT):
+    if not clause.roles & (I_WILL | WE_WILL) and clause.cues.keys().isdisjoint(_CLOSINGS):
         return None
-    words, idioms = clause.words, clause.covered("promise.idiom")
+    words = clause.words
     for at in range(clause.end - 1, -1, -1):
         if words[at].roles & CLOSING_VERB and (confidence := _closing_confidence(clause, at)):
             break
@@ -171,12 +143,12 @@ def _verb_last(clause: Clause) -> Reading | None:
         return None
     verb = main_verb(clause, at)
     around = words[max(0, verb - 2) : at + 2]
-    if at in idioms or any(word.roles & NEGATION for word in around):
+    if clause.has("promise.idiom", at) or any(word.roles & NEGATION for word in around):
         return None
     is_set_phrase = clause.has("promise.undertaking", verb)
-    if (words[verb].roles & IDLE and not is_set_phrase) or not _is_meant(clause, verb):
+    if (words[verb].roles & IDLE and not is_set_phrase) or not is_meant(clause, verb):
         return None
-    if "talk.hearsay_after" in clause.cues or _is_conditional(clause):
+    if "talk.hearsay_after" in clause.cues or is_conditional(clause):
         return None
     person, start = addressed(clause)
     # What stands before the last comma is a preamble, unless it is the time.
@@ -207,9 +179,9 @@ def _closing_confidence(clause: Clause, at: int) -> float:
             return 0
         return LIKELY if roles & (HELPING | CHORE | GENERIC) or clause.time()[0] else 0
     if roles & HABIT and roles & HELPING and clause.has("promise.we_do", at):
-        return ASK_FIRST if "talk.habit" not in clause.cues and _is_ahead(clause) else 0
+        return ASK_FIRST if "talk.habit" not in clause.cues and is_ahead(clause) else 0
     if roles & ROOT and clause.has("promise.am_doing", at + 1):
-        if not _is_ahead(clause):
+        if not is_ahead(clause):
             return 0
         is_errand = roles & (CHORE | HELPING) and "promise.elsewhere" not in clause.cues
         return LIKELY if is_errand else ASK_FIRST if clause.has("promise.arriving", at) else 0
@@ -226,7 +198,7 @@ def _taken_on(clause: Clause) -> Reading | None:
         others = (n for n in range(clause.start, clause.end) if not start <= n < end)
         rest = [n for n in others if n not in timed and not clause.words[n].roles & _COURTESY]
         person, begins = addressed(clause, start)
-        if all(n < begins for n in rest) and _is_meant(clause, start):
+        if all(n < begins for n in rest) and is_meant(clause, start):
             title = clause.said(range(start, min(end, clause.end)))
             return Reading(
                 kind=Kind.PROMISE, confidence=LIKELY, title=title, when=when, person=person

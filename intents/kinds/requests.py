@@ -34,6 +34,7 @@ from intents.words.roles import (
 SURE, UNSURE = 0.9, 0.6
 LONGEST_ASKING = 10
 _OPENINGS = {"request.opens", "request.suggests", "request.passes_on", "request.passes_on_after"}
+_NEEDS = frozenset({"need.opens", "need.closes", "need.wants", "need.any", "need.lacks"})
 
 
 def request(clause: Clause) -> Reading | None:
@@ -44,7 +45,8 @@ def request(clause: Clause) -> Reading | None:
         reading = _verb_last(clause)
     if reading is None and clause.roles & BASE and "request.object" in clause.cues:
         reading = _ordered(clause)
-    if reading is None and clause.spans("request.forbids", unless="request.idiom"):
+    forbids = "request.forbids" in clause.cues
+    if reading is None and forbids and clause.spans("request.forbids", unless="request.idiom"):
         title = clause.said(range(clause.start, clause.end))
         reading = Reading(kind=Kind.REQUEST, confidence=UNSURE, title=title)
     if reading and "request.advert" in clause.cues and not (reading.person or reading.when):
@@ -54,6 +56,8 @@ def request(clause: Clause) -> Reading | None:
 
 def need(clause: Clause) -> Reading | None:
     cues = clause.cues
+    if _NEEDS.isdisjoint(cues):
+        return None
     spans = cues.get("need.opens") or cues.get("need.closes")
     if not spans and ("need.sought" in cues or clause.roles & WORKER):
         spans = cues.get("need.wants")
@@ -79,7 +83,7 @@ def need(clause: Clause) -> Reading | None:
 
 def _request(clause: Clause, verb: int, confidence: float, opens_at: int) -> Reading:
     last, end = addressed_last(clause)
-    person = addressed(clause, opens_at)[0] or last
+    person = (opens_at > clause.start and addressed(clause, opens_at)[0]) or last
     return reading_of(Kind.REQUEST, confidence, clause, range(verb, end), verb, person)
 
 
@@ -137,8 +141,10 @@ def _ordered(clause: Clause) -> Reading | None:
     opening = clause.words[clause.start].roles
     if (opening & GRAMMAR and not opening & BASE) or "request.idiom" in clause.cues:
         return None
-    person, verb = addressed(clause)
     words = clause.words
+    if not any(words[at - 1].roles & BASE for at, _ in clause.cues["request.object"]):
+        return None
+    person, verb = addressed(clause)
     if not words[verb].roles & BASE and (found := name_at(clause, verb)):
         person, verb = found
     roles = words[verb].roles

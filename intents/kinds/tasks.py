@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from core.readings import Kind, Reading, Task
 from intents.kinds.names import first_name_among
+from intents.kinds.triggers import TRIGGERS, arrival
 from intents.words.clause import Clause
 from intents.words.roles import (
     ADVERB,
@@ -13,7 +14,6 @@ from intents.words.roles import (
     CHORE,
     CLOSING_VERB,
     DANGLING,
-    DESTINATION,
     DETERMINER,
     FILLER,
     GENERIC,
@@ -44,10 +44,17 @@ def reading_of(
 ) -> Reading:
     """A reading whose task is in the chosen words. Times and triggers are taken out of them."""
     when, timed = clause.time(past=kind is Kind.DONE)
-    waits_for, place = _trigger(clause) if kind is not Kind.DONE else (range(0), None)
-    kept = title_words(clause, [at for at in chosen if at not in timed and at not in waits_for])
+    kept = [at for at in chosen if at not in timed]
+    trigger = place = None
+    if kind is not Kind.DONE and not TRIGGERS.isdisjoint(clause.cues):
+        waits_for, place = arrival(clause)
+        trigger = clause.said(waits_for) if place else None
+        kept = [at for at in kept if at not in waits_for]
+    kept = title_words(clause, kept)
     if person is None and kind is Kind.PROMISE:
-        person = first_name_among(clause, kept)
+        person = first_name_among(
+            clause, [at for at in kept if not clause.words[at].roles & GRAMMAR]
+        )
     title = clause.said(kept)
     if kept[:1] == [verb] and kind is not Kind.DONE and clause.words[kept[0]].roles & ONGOING:
         title = f"{clause.words[kept[0]].stem} {clause.said(kept[1:])}".strip()
@@ -57,7 +64,7 @@ def reading_of(
         title=title,
         task=task_of(clause, kept, verb),
         when=when,
-        trigger=clause.said(waits_for) if place else None,
+        trigger=trigger,
         place=place,
         person=person,
         command=command,
@@ -167,21 +174,3 @@ def _find_verb(clause: Clause, chosen: list[int]) -> int | None:
             return chosen[0]
     last = words[chosen[-1]].roles
     return chosen[-1] if last & PAST and not last & BASE else None
-
-
-def _trigger(clause: Clause) -> tuple[range, str | None]:
-    """The words of "when I get home" or "ghar pahunch kar", and the place."""
-    words = clause.words
-    for start, end in clause.cues.get("trigger.opens", ()):
-        for at in range(end, min(end + 4, len(words))):
-            if words[at].roles & DESTINATION:
-                return range(start, at + 1), words[at].stem
-            if not words[at].roles & GRAMMAR or words[at].roles & (PAUSE | ME):
-                break
-    for start, end in clause.cues.get("trigger.closes", ()):
-        if start and words[start - 1].roles & DESTINATION:
-            opened = start > 1 and clause.past("trigger.when", start - 2) == start - 1
-            return range(start - 1 - opened, end), words[start - 1].stem
-    for start, end in clause.cues.get("trigger.home", ()):
-        return range(start, end), "home"
-    return range(0), None

@@ -1,7 +1,9 @@
 import pytest
 
+from core.leanings import FAINT
 from core.promises.matching import Match, match
 from core.readings import SURE, Task
+from tests.intents.everyday import everyday_chat
 from tests.intents.reading import due, reading, readings
 
 ROSTER = ["Ravi", "Lakshmi", "Lakshmi Rao", "Meera", "Bill"]
@@ -36,6 +38,11 @@ ROSTER = ["Ravi", "Lakshmi", "Lakshmi Rao", "Meera", "Bill"]
         ("I'll call him today, not tomorrow", "call him", "Mon 18:00"),
         ("I'll write to ravi@example.com by 5", "write to ravi@example.com", "Mon 17:00"),
         ("I'll sign https://example.com/a?b=1 at 5", "sign https://example.com/a?b=1", "Mon 17:00"),
+        ("will pay the bill on Friday instead", "pay the bill", "Fri 18:00"),
+        ("I'm going to, uh, to call the bank at 4", "call the bank", "Mon 16:00"),
+        ("Don't forget to latch the side gate at 9 pm", "latch the side gate", "Mon 21:00"),
+        ("remind me at 5 to buy rice instead of wheat", "buy rice instead of wheat", "Mon 17:00"),
+        ("nahi yaar parso dunga", "dunga", "Wed 18:00"),
         ("aaj nahi, kal pakka de dunga", "de dunga", "Tue 18:00"),
         ("Would you mind feeding the cat?", "feed the cat", None),
         ("kal shaam 6 baje paise de dunga", "paise de dunga", "Tue 18:00"),
@@ -237,3 +244,40 @@ def test_them_stands_for_what_is_needed():
 
 def test_a_thing_is_not_a_vendor_named_after_it():
     assert reading("मैं कल बिजली का बिल भर दूँगी", roster=["Bijli"]).person is None
+
+
+def test_a_soft_undertaking_is_faint_and_a_daydream_is_nothing():
+    for text, title in {
+        "I was going to oil the hinge": "oil the hinge",
+        "I'll probably rewire the pump room": "rewire the pump room",
+        "We are looking into the charges": "look into the charges",
+    }.items():
+        found = reading(text)
+        assert (found.kind, found.title) == ("promise", title)
+        assert found.confidence < SURE
+    assert reading("I'd like to repaint the bench").confidence == FAINT
+    for text in (
+        "Maybe I'll oil the hinge",
+        "I'll probably come late",
+        "I'd like to thank the guards",
+        "I was going to oil the hinge but forgot",
+        "He said I was going to oil the hinge",
+        "Those are the skills I want to use here",
+    ):
+        assert reading(text).kind == "none", text
+
+
+def test_a_neighbours_please_is_not_taken_for_an_adverts():
+    assert reading("Please click here to update your profile").kind == "none"
+    for text in (
+        "Please fill in the online survey",
+        "Please register your vehicles in the app",
+        "Could someone help my father install the app on his mobile",
+    ):
+        assert reading(text).kind == "request" and reading(text).confidence >= SURE, text
+
+
+def test_a_new_reminder_is_told_from_talk_of_an_old_one():
+    rows = everyday_chat("reminders", "asking")
+    assert len(rows) > 100
+    assert not [t for kind, t in rows if (readings(t)[0].kind == "reminder") != (kind == "new")]
