@@ -18,6 +18,7 @@ from unittest.mock import patch
 import psutil
 from msgspec.structs import astuple, replace
 
+from benchmarks.setting_up import forget_any_install
 from core import ledger
 from core.membership.forgetting import Erase, forget
 from doorstep.errands.people import Eraser
@@ -114,6 +115,7 @@ def main():
     parser.add_argument("--cases", type=int, default=100_000)
     parser.add_argument("--history", type=float, default=1, help="the share with ledger entries")
     cases, history = vars(parser.parse_args()).values()
+    forget_any_install()
     with tempfile.TemporaryDirectory() as folder, postgres.server() as server:
         os.environ["DOORSTEP_HOME"], file = folder, Path(folder, "doorstep.db")
         entries = fill(file, cases, history)
