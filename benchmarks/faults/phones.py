@@ -5,8 +5,8 @@ import time
 from collections import Counter
 from itertools import count
 
-from benchmarks.faults_providers import Telegram, Twilio
-from benchmarks.scale_city import PUBLIC_URL, resident
+from benchmarks.faults.providers import Telegram, Twilio
+from benchmarks.scale.city import PUBLIC_URL, resident
 from core import ids
 from core.people import Person
 

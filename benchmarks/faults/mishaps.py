@@ -5,7 +5,7 @@ import time
 from asyncio import to_thread
 from itertools import cycle
 
-from benchmarks.faults_providers import Weather
+from benchmarks.faults.providers import Weather
 
 PATIENCE = 180
 """Seconds. It only ends a hang."""

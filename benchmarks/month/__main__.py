@@ -18,7 +18,7 @@ from random import Random
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from benchmarks import month_people as words
+from benchmarks.month import people as words
 from doorstep.neighbourhood.roster_rows import rows_from_objects
 from doorstep.rehearsal import roads
 from doorstep.rehearsal.stage import Stage

@@ -1,30 +1,19 @@
-"""Three processes and all five jobs, while things break: python -m benchmarks.faults [--turns N]
+"""One run: the streets live their day while each fault comes and goes."""
 
-Real `doorstep serve` processes, PostgreSQL and Redis; Telegram and Twilio are stand-ins.
-It exits with 1 if a turn is lost, an effect happens twice, an alarm does not arrive, or the
-ledger does not verify.
-"""
-
-import argparse
 import asyncio
-import os
-import statistics
-import sys
 import time
 from contextlib import contextmanager, suppress
-from functools import partial
 from itertools import cycle
 
 import aiohttp
 import uvloop
 
-from benchmarks import faults_database, faults_oracle
-from benchmarks.faults_clock import Clock
-from benchmarks.faults_mishaps import Mishaps
-from benchmarks.faults_phones import Network
-from benchmarks.faults_stories import TURNS_A_STREET, Street, late_morning_somewhere
-from benchmarks.scale_city import new_city
-from benchmarks.scale_history import timers_and_bytes
+from benchmarks.faults.clock import Clock
+from benchmarks.faults.database import small_database
+from benchmarks.faults.mishaps import Mishaps
+from benchmarks.faults.phones import Network
+from benchmarks.faults.stories import TURNS_A_STREET, Street, late_morning_somewhere
+from benchmarks.scale.city import new_city
 from tests import redis_server
 
 STREETS_AT_ONCE = 100
@@ -134,45 +123,10 @@ def finished_run(turns, thorough=False, tell=print):
         return run
 
     with (
-        faults_database.database(megabytes=200 + turns // 40) as database,
+        small_database(megabytes=200 + turns // 40) as database,
         redis_server.server() as redis,
         new_city(database.url) as city,
     ):
         run = uvloop.run(play())
         tell(f"PostgreSQL was refused {database.refused_writes():,} writes, by {database.means}")
         yield run
-
-
-def report(run):
-    network = run.network
-    providers = network.telegram, network.twilio
-    _, size = timers_and_bytes(run.city.database_url)
-    messages, repeated = faults_oracle.repeats(run.streets)
-    alarms = [alarm for street in run.streets for alarm in street.alarms]
-    waits = [alarm.seconds for alarm in alarms if alarm.seconds is not None] or [0]
-    print(
-        f"{network.turns:,} turns; {sum(each.redelivered for each in providers):,} deliveries "
-        f"were made again, and {sum(each.failed for each in providers):,} sends met a fault\n"
-        f"{messages:,} messages, of which {repeated:,} were repeats\n"
-        f"{len(alarms):,} alarms: median {statistics.median(waits):.1f} s, "
-        f"slowest {max(waits):.1f} s\n"
-        f"A turn took {sum(os.times()[2:4]) / network.turns * 1000:.1f} ms of CPU in Doorstep, "
-        f"start-ups included, and {time.process_time() / network.turns * 1000:.1f} ms in the rest "
-        f"of this program. It left {size / network.turns:,.0f} bytes"
-    )
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=100_000)
-    parser.add_argument("--quick", action="store_true", help="each fault once, and briefly")
-    options = parser.parse_args()
-    with finished_run(options.turns, not options.quick, partial(print, flush=True)) as run:
-        report(run)
-        violations = faults_oracle.violations(run)
-    print(*violations[:30], f"Violations: {len(violations)}", sep="\n")
-    sys.exit(bool(violations))
-
-
-if __name__ == "__main__":
-    main()

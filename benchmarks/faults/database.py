@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.scale_city import database_processes
+from benchmarks.scale.city import database_processes
 from tests import postgres
 from tests.program import wait_for
 
@@ -65,7 +65,7 @@ class Database:
 
 
 @contextmanager
-def database(megabytes):
+def small_database(megabytes):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         disk, log = folder / "disk", folder / "log"

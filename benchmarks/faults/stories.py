@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from benchmarks.faults_oracle import GOING
-from benchmarks.faults_phones import Phone
+from benchmarks.faults.oracle import GOING
+from benchmarks.faults.phones import Phone
 from core.deliveries.policy import DeliveryPolicy
 from core.people import Role
 from core.reach.spending import Spending

@@ -16,8 +16,9 @@ from pathlib import Path
 from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
-from benchmarks import everyday_chat, everyday_commands
-from benchmarks.everyday_society import USUAL_HOMES, ZONE, Society
+from benchmarks.everyday.chat import time_actions
+from benchmarks.everyday.commands import time_commands
+from benchmarks.everyday.society import USUAL_HOMES, ZONE, Society
 from benchmarks.setting_up import command_line, forget_any_install
 from benchmarks.table import MISSED, duration, print_markdown
 from doorstep.rehearsal.stage import Stage
@@ -47,7 +48,7 @@ async def build(home, homes, days, until):
 
 async def chat(home, homes, now):
     with stage_in(home, now) as stage:
-        return await everyday_chat.time_actions(Society(stage, homes))
+        return await time_actions(Society(stage, homes))
 
 
 def on_copies(built, measure):
@@ -92,7 +93,7 @@ def main():
                 ),
             )
         if "commands" in options.parts:
-            timed = on_copies(built, everyday_commands.time_commands)
+            timed = on_copies(built, time_commands)
             print_markdown(("Command, after start-up", *headings), (grown(*each) for each in timed))
 
 

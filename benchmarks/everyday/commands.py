@@ -2,17 +2,14 @@
 
 import json
 import os
-import resource
 import shlex
-import subprocess
 import time
 from contextlib import chdir
 
 from typer.testing import CliRunner
 
-from benchmarks.everyday_society import CHORES, NAMES, ZONE, delivery_plan, roster, write_roster
+from benchmarks.everyday.society import CHORES, NAMES, ZONE, delivery_plan, roster, write_roster
 from doorstep.cli import app
-from tests.program import COMMAND, ROOT
 
 ELDER, RESIDENT = (shlex.quote(NAMES[n]) for n in (224, 21))
 ON_A_NEW_INSTALL = (f"init --name Palms --zone {ZONE}", "roster import roster.csv", "invite --all")
@@ -51,15 +48,6 @@ def cpu_of(command, lines=()):
     # With no channel set up, `doctor` has something to say.
     assert result.exit_code == 0 or command == "doctor", (command, result.output)
     return time.process_time() - start
-
-
-def cpu_of_process(*arguments):
-    def spent():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = spent()
-    subprocess.run([*COMMAND, *arguments], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-    return spent() - before
 
 
 def title_of(command):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from unittest.mock import patch
 
-from benchmarks.everyday_society import NAMES, delivery_plan, tower
+from benchmarks.everyday.society import NAMES, delivery_plan, tower
 from core.evidence.signals import Event, Signal
 from doorstep.rehearsal.sensors import sense
 

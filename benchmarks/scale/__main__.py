@@ -13,10 +13,10 @@ from decimal import Decimal
 
 import uvloop
 
-from benchmarks import scale_history
 from benchmarks.messages import promise
-from benchmarks.scale_city import cpu_seconds, database_processes, new_city, resident
-from benchmarks.scale_load import WEBHOOK, BareTelegram
+from benchmarks.scale import history
+from benchmarks.scale.city import cpu_seconds, database_processes, new_city, resident
+from benchmarks.scale.load import WEBHOOK, BareTelegram
 from benchmarks.setting_up import command_line
 from benchmarks.stacks import USERS, Doorstep
 from benchmarks.table import Row, at_least, at_most, duration, megabytes, print_rows
@@ -69,8 +69,8 @@ def with_history(database_url, times):
             answered(telegram, promises(telegram, [user(n, 0) for n in range(1000)]))
             machine.process.terminate()  # so that it records its sends
             machine.process.wait()
-        scale_history.multiply(city.database_url, times)
-        timers, size = scale_history.timers_and_bytes(city.database_url)
+        history.multiply(city.database_url, times)
+        timers, size = history.timers_and_bytes(city.database_url)
         assert timers == 1000 * times
         with city.machines(telegram.environment):
             yield telegram, size
@@ -123,7 +123,7 @@ def throughput(server, share, by_webhook):
                 (now - then) / count for now, then in zip(spent(), before, strict=True)
             )
             memory = max(machine.process.memory_info().rss for machine in machines)
-        assert scale_history.timers_and_bytes(city.database_url)[0] == count + 1000
+        assert history.timers_and_bytes(city.database_url)[0] == count + 1000
     title = f"Turns, in two processes on PostgreSQL, {'by webhook' if by_webhook else 'polling'}"
     yield at_least(title, count / seconds, "{:,.0f}/s".format, 1000)
     yield Row("… CPU a turn in Doorstep", " + ".join(map(duration, ours)))
