@@ -8,8 +8,7 @@ from tests.intents.everyday import everyday_chat
 
 
 def faults() -> list[Example]:
-    """Everyday chat counts twice, since the other examples are picked to be hard."""
-    rows = everyday_chat("things", "trouble") + everyday_chat() * 2
+    rows = everyday_chat("things", "trouble") + everyday_chat()
     for category, text in everyday_chat(folder="faults"):
         rows.append(("none" if category == "none" else "report", text))
     found = (example(text, kind == "report") for kind, text in rows if kind in ("report", "none"))

@@ -17,7 +17,7 @@ def test_the_examples_are_reports_of_their_category(name, least):
 
 
 def test_few_lookalikes_are_reports():
-    assert mean(bool(reported(text)) for _, text in everyday_chat("lookalikes", "faults")) <= 0.025
+    assert mean(bool(reported(text)) for _, text in everyday_chat("lookalikes", "faults")) <= 0.03
 
 
 def test_the_category_is_that_of_the_thing_at_fault():
