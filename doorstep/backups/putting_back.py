@@ -11,7 +11,7 @@ from adapters.evidence.vaults import write_whole
 from core.deliveries.policy import DeliveryPolicy
 from core.effects import Save
 from doorstep.install import Install, utc_now
-from doorstep.settings import data_folder
+from doorstep.settings import data_folder, encoding_in
 
 NEVER_PUT_BACK = "DOORSTEP_DATABASE_URL"
 """The data has just gone to the database that is named now."""
@@ -48,10 +48,11 @@ def put_back_maps(install: Install, manifest: Manifest, bench: Path) -> None:
 
 
 def _add_settings(kept: Path, file: Path) -> list[str]:
-    present, theirs = dotenv_values(file), dotenv_values(kept, interpolate=False)
+    present = dotenv_values(file, encoding=encoding_in(file))
+    theirs = dotenv_values(kept, interpolate=False, encoding=encoding_in(kept))
     added = {k: v for k, v in theirs.items() if v and k not in (*present, NEVER_PUT_BACK)}
     for name, value in added.items():
-        set_key(file, name, value)
+        set_key(file, name, value, encoding=encoding_in(file))
     return list(added)
 
 

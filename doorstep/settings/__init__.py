@@ -28,20 +28,23 @@ def data_folder() -> Path:
     return Path(os.environ.get("DOORSTEP_HOME") or "~/.doorstep").expanduser()
 
 
-def _env_file() -> tuple[Path, str]:
-    """With its encoding: PowerShell writes UTF-16."""
-    file = data_folder() / ".env"
+def env_file() -> Path:
+    return data_folder() / ".env"
+
+
+def encoding_in(file: Path) -> str:
+    """PowerShell writes UTF-16."""
     content = file.read_bytes() if file.is_file() else b""
     try:
         content.decode(encoding := encoding_of(content))
     except UnicodeError:
         raise InputError(f"{file}: {NOT_TEXT}") from None
-    return file, encoding
+    return encoding
 
 
 def _secret() -> str | None:
-    file, encoding = _env_file()
-    return os.environ.get(SECRET) or dotenv_values(file, encoding=encoding).get(SECRET)
+    file = env_file()
+    return os.environ.get(SECRET) or dotenv_values(file, encoding=encoding_in(file)).get(SECRET)
 
 
 def save_setting(name: str, value: str) -> None:
@@ -49,8 +52,7 @@ def save_setting(name: str, value: str) -> None:
         # Other machines would not see this one's file, and a container's is lost with it.
         raise InputError(f"Nothing was saved. Put {name} in the secret {secret}, and restart.")
     data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    file, encoding = _env_file()
-    set_key(file, name, value, encoding=encoding)
+    set_key(env_file(), name, value, encoding=encoding_in(env_file()))
 
 
 class FromEnvironment(BaseSettings):
@@ -75,9 +77,8 @@ class FromEnvironment(BaseSettings):
 
     @classmethod
     def load(cls) -> Self:
-        file, encoding = _env_file()
         try:
-            return cls(_env_file=file, _env_file_encoding=encoding)
+            return cls(_env_file=env_file(), _env_file_encoding=encoding_in(env_file()))
         except ValidationError as error:
             prefix = cls.model_config["env_prefix"]
             problems = (

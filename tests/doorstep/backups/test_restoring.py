@@ -54,7 +54,8 @@ def test_a_new_machine_gets_everything_but_the_person_who_was_forgotten_since(
     street = lived_in(database_url)
     (home / "sensors.key").write_bytes(key := bytes(range(32)))
     (home / ".env").write_text(
-        f"DOORSTEP_DATABASE_URL={database_url}\nDOORSTEP_TELEGRAM_TOKEN=1:a\nDOORSTEP_BACKUP_DAYS=9"
+        f"DOORSTEP_DATABASE_URL={database_url}\nDOORSTEP_TELEGRAM_TOKEN=1:a\nDOORSTEP_BACKUP_DAYS=9",
+        "utf-16",  # as PowerShell saves it
     )
     (town := tmp_path / "town.osm.pbf").write_bytes(b"roads")
     street.do(street.stage.apply([Save(DeliveryPolicy(map=str(town)))]))
@@ -64,7 +65,7 @@ def test_a_new_machine_gets_everything_but_the_person_who_was_forgotten_since(
     shutil.rmtree(home)
     town.unlink()
     (new := new_machine()).mkdir()
-    (new / ".env").write_text("DOORSTEP_BACKUP_DAYS=60")
+    (new / ".env").write_text("DOORSTEP_BACKUP_DAYS=60", "utf-8-sig")
 
     assert "erased again: 1" in run("restore", "--from", tmp_path / "stick")
     assert titles(run) == ["call …"]
@@ -72,7 +73,7 @@ def test_a_new_machine_gets_everything_but_the_person_who_was_forgotten_since(
     on_disk = b"".join(file.read_bytes() for file in new.rglob("*") if file.is_file())
     assert not re.search(b"zubeida|insulin|9876543210", on_disk.lower())
     assert (new / "sensors.key").read_bytes() == key
-    assert dotenv_values(new / ".env") == {
+    assert dotenv_values(new / ".env", encoding="utf-8-sig") == {
         "DOORSTEP_BACKUP_DAYS": "60",
         "DOORSTEP_TELEGRAM_TOKEN": "1:a",
     }
