@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from pathlib import Path
 
 from adapters.backups.archive import Archive
 from adapters.backups.manifest import Manifest
@@ -45,7 +46,7 @@ async def about_backups(install: Install) -> list[Finding]:
     if newest.left_out:
         what = f"Maps or files of evidence that it could not read: {newest.left_out}"
         findings.append(Finding("warning", what, "Run `doorstep verify`."))
-    if str(archive).startswith(str(data_folder())):
+    if Path(str(archive)).is_relative_to(data_folder()):
         mend = "Set DOORSTEP_BACKUP_FOLDER to a folder on another disk."
         findings.append(Finding("warning", "If this disk fails, the backups go with it", mend))
     return findings
