@@ -3,8 +3,8 @@
 import asyncio
 import base64
 import hmac
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 REFRESH_TOKEN_LASTS = timedelta(days=30)
 MARGIN = timedelta(minutes=5)
+LONGEST_REFRESH = timedelta(minutes=3)
 
 
 class Sealed(Struct, frozen=True):
@@ -37,8 +38,6 @@ class Tokens:
         self._api, self._notes, self._clock = api, notes, clock
         key = hmac.digest(client_secret.encode(), b"doorstep: Ring tokens", "sha256")
         self._seal = Fernet(base64.urlsafe_b64encode(key))
-        # A refresh token works once. Only errands refresh, and they all run in one process.
-        self._refreshing = asyncio.Lock()
 
     def seal(self, grant: Grant, owner: str = "") -> Sealed:
         good_until = self._clock() + timedelta(seconds=grant.expires_in) - MARGIN
@@ -54,20 +53,19 @@ class Tokens:
         await self._notes.put(_key(account), sealed, self._clock() + REFRESH_TOKEN_LASTS)
 
     async def drop(self, account: str) -> None:
-        async with self._refreshing:
+        async with self._alone(account):
             await self._notes.remove(_key(account))
 
     async def use(self, account: str, request: Callable[[str], Awaitable[T]]) -> T:
         """Raises Rejected if the account must be linked again."""
-        async with self._refreshing:
-            sealed = await self._sealed(account)
+        sealed = await self._sealed(account)
         if self._clock() < sealed.good_until:
             with suppress(Rejected):
                 return await request(self.open(sealed).access_token)
         return await request(await self._refreshed(account, sealed))
 
     async def _refreshed(self, account: str, stale: Sealed) -> str:
-        async with self._refreshing:
+        async with self._alone(account):
             sealed = await self._sealed(account)
             grant = self.open(sealed)
             if sealed == stale:
@@ -75,6 +73,17 @@ class Tokens:
                 grant = replace(new, refresh_token=new.refresh_token or grant.refresh_token)
                 await self.keep(account, self.seal(grant, sealed.owner))
             return grant.access_token
+
+    @asynccontextmanager
+    async def _alone(self, account: str) -> AsyncIterator[None]:
+        """A refresh token works once, and errands run in any process."""
+        key, notes = f"ring:refreshing:{ids.keyed_id(account)}", self._notes
+        while not await notes.swap(key, None, True, self._clock() + LONGEST_REFRESH):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        try:
+            yield
+        finally:
+            await notes.remove(key)
 
     async def _sealed(self, account: str) -> Sealed:
         if sealed := await self._notes.get(_key(account), Sealed):

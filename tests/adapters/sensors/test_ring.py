@@ -1,3 +1,4 @@
+import asyncio
 import io
 import re
 from datetime import timedelta
@@ -145,6 +146,14 @@ async def test_tokens_are_renewed_unasked_and_the_owner_hears_when_they_end(flat
     await flat.receives("no longer linked")
     await eventually(lambda: not kept_tokens(flat))
     assert sensors(flat) == []
+
+
+async def test_processes_that_find_the_token_stale_together_refresh_it_once(flat, ring):
+    await link(flat, ring)
+    ring.access.clear()
+    processes = [ring_of(flat.service.install) for _ in range(3)]
+    assert all(await asyncio.gather(*(each.devices(ACCOUNT) for each in processes)))
+    assert len(ring.issued) == 4
 
 
 @pytest.mark.parametrize("how", ["in chat", "at Ring", "forget me"])
