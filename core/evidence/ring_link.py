@@ -114,12 +114,12 @@ def decide(link: RingLink, input: Input, scene: Scene) -> Outcome:
 
 
 def route(heard: Heard, files: Files) -> Sequence[Effect]:
-    me, code = heard.person.id, heard.reading.title
+    me = heard.person.id
     if heard.reading.command == "unlink_ring":
         links = [Send(id, Unpair()) for id in cases_tagged(files, links_tag(me), RingLink)]
         return links or [Tell(me, Phrase("ring.not_linked"))]
-    here = files.neighbourhood.id
-    return [LinkRing(key=heard.turn.key, neighbourhood=here, person=me, code=code_digest(code))]
+    turn, here, code = heard.turn, files.neighbourhood.id, code_digest(heard.reading.title)
+    return [LinkRing(key=turn.key, neighbourhood=here, person=me, via=turn.sender, code=code)]
 
 
 def on_event(event: Record, files: Files) -> Iterator[Effect]:

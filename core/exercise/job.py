@@ -41,7 +41,7 @@ class Exercises(Job):
                 key=turn.key,
                 neighbourhood=files.neighbourhood.id,
                 person=heard.person.id,
-                channel=turn.sender.channel,
+                via=turn.sender,
                 clip=clip,
             )
         ]

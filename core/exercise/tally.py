@@ -14,6 +14,7 @@ from core.evidence.vault import Kept
 from core.exercise.counting import Exercise, count
 from core.jobs import Files, Scene, cases_tagged
 from core.messages import Phrase, Urgency, phrase
+from core.people import Address
 from core.promises.following_up import counts_yet
 from core.promises.promise import Promise, Sensed
 from core.turns import File
@@ -26,7 +27,7 @@ FILMED = "exercise.filmed"
 class FindPoses(Favour, frozen=True, kw_only=True):
     name: ClassVar[str] = "find_poses"
 
-    channel: str
+    via: Address
     clip: File
 
 

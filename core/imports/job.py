@@ -4,6 +4,7 @@ from typing import ClassVar
 from core.effects import Effect, Favour, Record
 from core.imports import offers
 from core.jobs import Files, Heard, Job
+from core.people import Address
 from core.turns import File
 
 _ENDINGS = (".txt", ".zip", ".json")
@@ -13,7 +14,7 @@ _MEDIA_TYPES = ("text/plain", "application/zip", "application/x-zip-compressed",
 class ReadExport(Favour, frozen=True, kw_only=True):
     name: ClassVar[str] = "read_export"
 
-    channel: str
+    via: Address
     file: File
 
 
@@ -29,7 +30,7 @@ class Imports(Job):
             key=turn.key,
             neighbourhood=files.neighbourhood.id,
             person=heard.person.id,
-            channel=turn.sender.channel,
+            via=turn.sender,
             file=turn.body,
         )
         return [errand]

@@ -182,7 +182,7 @@ class PoseFinder(_WithVault):
         if (errand.clip.size or 0) > LARGEST_CLIP:
             return errand.answer(Phrase("exercise.unusable"))
         try:
-            content = await self._channels[errand.channel].fetch(errand.clip)
+            content = await self._channels[errand.via.channel].fetch(errand.clip)
             poses = await models.poses_in(model, content)
         except (Refused, models.Unusable):
             return errand.answer(Phrase("exercise.unusable"))

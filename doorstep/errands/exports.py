@@ -40,7 +40,7 @@ class ExportRunner:
         if (errand.file.size or 0) > LARGEST_MB * 1_000_000:
             return errand.answer(phrase("import.too_large", limit=LARGEST_MB))
         try:
-            content = await self._channels[errand.channel].fetch(errand.file)
+            content = await self._channels[errand.via.channel].fetch(errand.file)
         except Refused:
             return self.give_up(errand)
         store = self._install.store

@@ -1,4 +1,8 @@
 import pytest
+from msgspec.structs import replace
+
+from core.effects import Save
+from core.people import Address
 
 BILL = "27/02/27, 09:00 - Asha: I'll pay the water bill on Friday"
 LADDER = "28/02/27, 09:00 - Ravi: I'll bring the ladder on Tuesday"
@@ -36,6 +40,14 @@ def test_mine_are_tracked_on_my_button_and_a_neighbours_only_on_theirs(street):
     assert street.case("ladder")["state"] == "proposed"
     question.tap("yes").receives("Noted: bring the ladder")
     assert [case["state"] for case in street.cases()] == ["open", "open"]
+
+
+def test_the_summary_comes_back_the_way_the_export_came(street):
+    asha = street.stage.person("Asha")
+    rung_first = replace(asha, linked=(*asha.linked, Address("call", "1")), channel="call")
+    street.do(street.stage.apply([Save(rung_first)]))
+    said = sends(street.asha, "27/02/27, 09:00 - Asha: good morning").receives("I read")
+    assert said.shown.channel == "web"
 
 
 def test_no_tracks_nothing_and_keeps_nothing(street):
