@@ -38,6 +38,11 @@ def phrase(
     return Phrase(key, blanks)
 
 
+def shortened(lines: list[Phrase], most: int) -> list[Phrase]:
+    more = len(lines) - most
+    return lines if more <= 0 else [*lines[:most], phrase("list.more", count=more)]
+
+
 class Urgency(IntEnum):
     """The order of sending. Only routine messages wait for quiet hours to end."""
 
@@ -97,14 +102,13 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     attachment: Attachment | None = None
     to_claimant: bool = False
     """It goes to the addresses that wait to become the person's, and to no other."""
+    trace: str | None = None
+    """That of its case, or else of the turn that led to it."""
 
     @property
     def is_vital(self) -> bool:
         """An alarm, or a question to which the answer may be "I need help"."""
         return self.urgency is Urgency.ALARM or any(b.choice == "help" for b in self.buttons)
-
-    trace: str | None = None
-    """That of its case, or else of the turn that led to it."""
 
 
 class Audience(Struct, frozen=True):

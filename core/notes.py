@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Notes(Protocol):
-    """Erasing a person does not look here, so a note that lasts holds no words and no number."""
+    """Erasing a person finds only their id and addresses here, so a lasting note holds no words."""
 
     async def get(self, key: str, kind: type[T]) -> T | None: ...
 

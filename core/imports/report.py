@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from core.cases import State
 from core.imports.items import Item, Summary
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 
 LONGEST_LIST = 6
 
@@ -37,9 +37,7 @@ def paragraphs(first: Phrase, *others: Phrase | None) -> Phrase:
 
 
 def _section(key: str, items: list[Item]) -> Phrase | None:
-    lines = [_line(item) for item in items[:LONGEST_LIST]]
-    if len(items) > LONGEST_LIST:
-        lines.append(phrase("list.more", count=len(items) - LONGEST_LIST))
+    lines = shortened([*map(_line, items)], LONGEST_LIST)
     return phrase(key, count=len(items), items=lines) if items else None
 
 

@@ -10,7 +10,7 @@ from core import ids
 from core.cases import Case, Input, Standing, State, Tick
 from core.effects import Effect, Outcome, Record, Start, Tell
 from core.jobs import Files, Scene, cases_tagged
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 from core.neighbourhoods import Neighbourhood
 from core.repairs.money import Money
 from core.repairs.policy import committee
@@ -74,9 +74,7 @@ def send(files: Files) -> Sequence[Effect]:
 
 
 def _section(name: str, lines: list[Phrase]) -> Phrase | None:
-    more = len(lines) - LONGEST_LIST
-    shown = lines[:LONGEST_LIST] + ([phrase("list.more", count=more)] if more > 0 else [])
-    return phrase(f"repair.digest.{name}", lines=shown) if shown else None
+    return phrase(f"repair.digest.{name}", lines=shortened(lines, LONGEST_LIST)) if lines else None
 
 
 def _spent(visits: list[Visit]) -> list[str | Phrase]:
