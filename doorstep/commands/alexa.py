@@ -1,15 +1,12 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from core.errors import InputError
+from doorstep.commands.choosing import Home, the_person
 from doorstep.commands.options import Json, Which, print_json
 from doorstep.commands.tables import plain
-
-if TYPE_CHECKING:
-    from core.neighbourhoods import Neighbourhood
-    from core.people import Person
 
 
 def register(app: typer.Typer) -> None:
@@ -52,7 +49,7 @@ def package(
     )
 
 
-def code(name: str, json: Json = False, neighbourhood: Which = None) -> None:
+def code(name: str, home: Home = None, json: Json = False, neighbourhood: Which = None) -> None:
     """Make the code that links an Echo to this person's household."""
     from bots.alexa import NAME
     from bots.phrases.wording import Wording
@@ -64,7 +61,7 @@ def code(name: str, json: Json = False, neighbourhood: Which = None) -> None:
 
     with open_install() as install:
         here, now = install.neighbourhood(neighbourhood), install.clock()
-        person, id = _person(here, name), ids.new_id(now)
+        person, id = the_person(here, name, home), ids.new_id(now)
         wanted = codes.SpokenCode(person=person.id, channel=NAME, by_message=False)
         install.apply(here, [Start(wanted, id)])
         with install.store.transaction() as tx:
@@ -76,7 +73,7 @@ def code(name: str, json: Json = False, neighbourhood: Which = None) -> None:
         typer.echo(Wording(audience_of(here, person.id), now)(made.instructions()))
 
 
-def unlink(name: str, neighbourhood: Which = None) -> None:
+def unlink(name: str, home: Home = None, neighbourhood: Which = None) -> None:
     """Unlink this person's Echos from everyone who shares them."""
     from bots.alexa import NAME
     from core.households import devices
@@ -84,17 +81,9 @@ def unlink(name: str, neighbourhood: Which = None) -> None:
 
     with open_install() as install:
         here = install.neighbourhood(neighbourhood)
-        person = _person(here, name)
+        person = the_person(here, name, home)
         echos = devices.of(person, NAME)
         if not echos:
             raise InputError(f"No Echo is linked to {person.name}.")
         install.apply(here, map(devices.unlinked, echos))
     typer.echo(plain(f"No Echo is linked to {person.name} now."))
-
-
-def _person(neighbourhood: "Neighbourhood", name: str) -> "Person":
-    people = neighbourhood.named(name)
-    if len(people) != 1:
-        problem = "More than one person" if people else "Nobody"
-        raise InputError(f"{problem} is called {name!r}. Give a full name from the roster.")
-    return people[0]

@@ -1,23 +1,12 @@
 """`doorstep impact`: does this closure break today's deliveries?"""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, Literal
 
 import typer
 
 from core.errors import InputError
-from doorstep.commands.options import Json, Zone, print_json
-from doorstep.commands.scan import Dates
-
-if TYPE_CHECKING:
-    from core.neighbourhoods import DateOrder
-
-
-class RouterName(StrEnum):
-    EMBEDDED = "embedded"
-    AMAZON = "amazon"
-
+from doorstep.commands.options import Dates, Json, Zone, print_json
 
 Plan = Annotated[Path, typer.Argument(help="The routes, as CSV or xlsx.")]
 Day = Annotated[str | None, typer.Option("--date", help="The day, for times that have no date.")]
@@ -41,12 +30,12 @@ def impact(
     map: Annotated[Path, typer.Option(help="An OpenStreetMap extract (.osm.pbf).")],
     zone: Zone = None,
     day: Day = None,
-    dates: Annotated[
-        Dates | None, typer.Option(case_sensitive=False, help="Day or month first, in 3/2/2027.")
-    ] = None,
+    dates: Dates = None,
     tab: Tab = None,
     unordered: Unordered = False,
-    router: Annotated[RouterName, typer.Option(help="Who finds the way.")] = RouterName.EMBEDDED,
+    router: Annotated[
+        Literal["embedded", "amazon"], typer.Option(help="Who finds the way.")
+    ] = "embedded",
     json: Json = False,
 ) -> None:
     """Check a delivery plan against a file of road closures."""
@@ -67,7 +56,7 @@ def impact(
     bulletin = reading.read_feed(content_of(feed, reading.MOST_BYTES), here, PROSE)
     town = town_at(map, router)
     today = (read_time(day, here) if day else datetime.now(here)).date()
-    routes = town.read_plan(sheet, here, today, cast("DateOrder | None", dates), tab)
+    routes = town.read_plan(sheet, here, today, dates, tab)
     closures = Closures(dated_notices(bulletin, here), town.roads, routes)
     if unordered:
         routes = [in_best_order(route, town.navigator, closures) for route in routes]

@@ -1,21 +1,12 @@
 """`doorstep scan`: what is slipping in this chat?"""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated
 
 import typer
 
 from core.errors import InputError
-from doorstep.commands.options import Json, Zone, print_json
-
-if TYPE_CHECKING:
-    from core.neighbourhoods import DateOrder
-
-
-class Dates(StrEnum):
-    DMY = "dmy"
-    MDY = "mdy"
+from doorstep.commands.options import Dates, Json, Zone, print_json
 
 
 def register(app: typer.Typer) -> None:
@@ -27,12 +18,7 @@ def scan(
         Path, typer.Argument(help="WhatsApp's .txt or .zip, or Telegram's result.json.")
     ],
     zone: Zone = None,
-    dates: Annotated[
-        Dates | None,
-        typer.Option(
-            case_sensitive=False, help="Day or month first, for a file that does not show which."
-        ),
-    ] = None,
+    dates: Dates = None,
     now: Annotated[
         str | None, typer.Option(help="Say what is overdue at this time. Default: now.")
     ] = None,
@@ -56,8 +42,7 @@ def scan(
         what = "is not a file" if export.exists() else "does not exist"
         raise InputError(f"{str(export)!r} {what}.")
     with export.open("rb") as file, scan_output.progress_bar() as on_progress:
-        order = cast("DateOrder | None", dates and dates.value)
-        summary = scan_export(file, here, order, on_progress=on_progress)
+        summary = scan_export(file, here, dates, on_progress=on_progress)
     if json:
         print_json(scan_output.as_json(summary, moment))
     else:
