@@ -72,6 +72,9 @@ class Install:
             )
         return self.store.neighbourhood(found[0])
 
+    async def neighbourhood_by_id(self, id: str) -> Neighbourhood:
+        return await self.store.run(lambda: self.store.neighbourhood(id))
+
     def apply(self, neighbourhood: Neighbourhood, effects: Iterable[Effect]) -> None:
         """Commit effects from a command. A running `serve` sends any messages that follow."""
         fault_before = self.engine.last_fault

@@ -45,17 +45,15 @@ def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[An
 
 
 class PlanRunner:
-    errand = ReadPlan
-    at_once = 1
-    attempts = 3
+    errand, at_once, attempts = ReadPlan, 1, 3
 
     def __init__(self, channels: Mapping[str, Channel], install: Install) -> None:
         self._channels = channels
         self._install = install
 
     async def run(self, errand: ReadPlan) -> Sequence[Notice]:
-        store, now = self._install.store, self._install.clock()
-        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        now = self._install.clock()
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
 
         def read(sheet: bytes) -> Effect:
             from doorstep.deliveries.plans import read_day
@@ -80,9 +78,7 @@ class PlanRunner:
 
 
 class FeedRunner:
-    errand = PollFeed
-    at_once = 4
-    attempts = 1  # the next poll is the retry
+    errand, at_once, attempts = PollFeed, 4, 1  # the next poll is the retry
 
     def __init__(self, install: Install) -> None:
         self._install = install
@@ -139,9 +135,7 @@ class FeedRunner:
 
 
 class RouteRunner:
-    errand = CheckRoutes
-    at_once = 1
-    attempts = 2
+    errand, at_once, attempts = CheckRoutes, 1, 2
 
     async def run(self, errand: CheckRoutes) -> Sequence[Notice]:
         return _answer(errand, await _on_the_map(_check, errand))

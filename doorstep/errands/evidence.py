@@ -52,7 +52,7 @@ class _WithVault:
     at_once = 1
 
     def __init__(self, install: Install, cameras: Cameras) -> None:
-        self._store, self._vault, self._cameras = install.store, install.vault, cameras
+        self._install, self._vault, self._cameras = install, install.vault, cameras
 
 
 class Keeper(_WithVault):
@@ -111,7 +111,7 @@ class Packer(_WithVault):
     errand, attempts = Pack, 3
 
     async def run(self, errand: Pack) -> Sequence[Notice]:
-        here = await self._store.run(lambda: self._store.neighbourhood(errand.neighbourhood))
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
         content = await asyncio.to_thread(self._packet, errand, here, await self._visits(errand))
         packet = await asyncio.to_thread(
             keep, self._vault, errand.owner, "missing-parcel.zip", "application/zip", content

@@ -28,9 +28,7 @@ def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[An
 
 
 class ExportRunner:
-    errand = ReadExport
-    at_once = 1
-    attempts = 3
+    errand, at_once, attempts = ReadExport, 1, 3
 
     def __init__(self, channels: Mapping[str, Channel], install: Install) -> None:
         self._channels = channels
@@ -43,8 +41,7 @@ class ExportRunner:
             content = await self._channels[errand.via.channel].fetch(errand.file)
         except Refused:
             return self.give_up(errand)
-        store = self._install.store
-        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
         zone, usual = here.zone_of(errand.person), here.policy(General).dates
         try:
             summary, assumed = await asyncio.to_thread(_scan, content, zone, usual)

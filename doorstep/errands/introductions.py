@@ -29,13 +29,11 @@ from intents.cards.meaning import gist
 
 
 def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[Any]]:
-    return [Finder(install), Consulter(install), Reflecter(install)]
+    return [Finder(install), Consulter(install), Reflector(install)]
 
 
 class Finder:
-    errand = Find
-    at_once = 1
-    attempts = 3
+    errand, at_once, attempts = Find, 1, 3
 
     def __init__(self, install: Install) -> None:
         self._install = install
@@ -72,9 +70,7 @@ def _query(need: Need) -> str:
 
 
 class Consulter:
-    errand = Consult
-    at_once = 4
-    attempts = 1
+    errand, at_once, attempts = Consult, 4, 1
 
     def __init__(self, install: Install) -> None:
         self._install = install
@@ -94,7 +90,7 @@ class Consulter:
         install = self._install
         listing = (await _cases(install, here, [match.listing], Listing)).get(match.listing)
         if listing and listing.lines and (woken := await _wake(install, here, listing.person)):
-            neighbourhood = await install.store.run(lambda: install.store.neighbourhood(here))
+            neighbourhood = await install.neighbourhood_by_id(here)
             line, zone = listing.lines[match.line], neighbourhood.zone_of(listing.person)
             with suppress(NoAnswer):
                 slots = await woken[1].suitable(need.told, line, match.slots or (), zone)
@@ -107,10 +103,8 @@ class Consulter:
         return _notice(errand.neighbourhood, [found.record()])
 
 
-class Reflecter:
-    errand = Reflect
-    at_once = 2
-    attempts = 1
+class Reflector:
+    errand, at_once, attempts = Reflect, 2, 1
 
     def __init__(self, install: Install) -> None:
         self._install = install
@@ -130,15 +124,13 @@ class Reflecter:
 
 async def _wake(install: Install, here: str, person: str) -> tuple[Profile, PersonalAgent] | None:
     """The person's agent, if there is a model and today's budget allows one more call."""
-    models, now, store = install.aids.models, install.clock(), install.store
+    models, now = install.aids.models, install.clock()
     profile = (await _cases(install, here, [profile_id(person)], Profile)).get(profile_id(person))
     if models is None or profile is None:
         return None
-    neighbourhood = await store.run(lambda: store.neighbourhood(here))
-    notes, key = (
-        SqlNotes(store, install.clock),
-        f"agent:{person}:{now.astimezone(neighbourhood.zone).date()}",
-    )
+    neighbourhood = await install.neighbourhood_by_id(here)
+    notes = SqlNotes(install.store, install.clock)
+    key = f"agent:{person}:{now.astimezone(neighbourhood.zone).date()}"
     await notes.add(key, 1, now + timedelta(days=2))
     if (await notes.get(key, int) or 0) > neighbourhood.policy(Meetings).model_calls_per_day:
         return None

@@ -46,8 +46,8 @@ class Inviter:
     async def run(self, errand: SendInvitation) -> Sequence[Notice]:
         from doorstep.neighbourhood.invitations import links_for
 
-        store, own = self._install.store, errand.invited == errand.person
-        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        own = errand.invited == errand.person
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
         lasts = OWN_LINK_LASTS if own else INVITATION_LASTS
         invite = invitation(errand.invited, self._install.clock(), lasts, errand.person)
         (links,) = await links_for([invite.code])
@@ -67,13 +67,13 @@ class Copier:
     errand, at_once, attempts = SendData, 1, 3
 
     def __init__(self, install: Install) -> None:
-        self._store = install.store
+        self._install = install
 
     async def run(self, errand: SendData) -> Sequence[Notice]:
-        here = await self._store.run(lambda: self._store.neighbourhood(errand.neighbourhood))
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
         if (person := here.people.get(errand.person)) is None:
             return []
-        held = await asyncio.to_thread(holdings_of, self._store, here.id, person)
+        held = await asyncio.to_thread(holdings_of, self._install.store, here.id, person)
         return errand.answer(*in_messages(held, here))
 
     def give_up(self, errand: SendData) -> Sequence[Notice]:
@@ -88,9 +88,8 @@ class Eraser:
         self._install = install
 
     async def run(self, errand: Erase) -> Sequence[Notice]:
-        store = self._install.store
         if errand.person and errand.farewell:
-            here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+            here = await self._install.neighbourhood_by_id(errand.neighbourhood)
             await self._say_goodbye(errand.person.id, errand.farewell, here)
         await _erase(self._install, errand)
         return []
@@ -122,7 +121,7 @@ async def _erase(install: Install, errand: Erase) -> None:
     store = install.store
     if person := errand.person:
         await asyncio.to_thread(install.vault.clear, shelf_of(person.id))
-        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        here = await install.neighbourhood_by_id(errand.neighbourhood)
         traces = Traces(person, here, _spellings)
         leads = None
         for _ in range(2):  # again, for what was written meanwhile

@@ -35,9 +35,7 @@ def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[An
 
 
 class ModelReader:
-    errand = ReadWithModel
-    at_once = AT_ONCE
-    attempts = 1
+    errand, at_once, attempts = ReadWithModel, AT_ONCE, 1
 
     def __init__(self, install: Install) -> None:
         self._install = install
@@ -108,7 +106,6 @@ class Listener:
 
 async def _circumstances(errand: TurnErrand, install: Install) -> Circumstances | None:
     """None if the speaker has left in the meantime."""
-    store = install.store
-    neighbourhood = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+    neighbourhood = await install.neighbourhood_by_id(errand.neighbourhood)
     person = neighbourhood.people.get(errand.person)
     return circumstances_of(errand.turn, neighbourhood, person) if person else None

@@ -18,18 +18,16 @@ def runners(channels: Mapping[str, Channel], install: Install) -> list[Runner[An
 
 
 class ReportComparer:
-    errand = CompareReports
-    at_once = 4
-    attempts = 1
+    errand, at_once, attempts = CompareReports, 4, 1
 
     def __init__(self, install: Install) -> None:
         self._install = install
 
     async def run(self, errand: CompareReports) -> list[Notice]:
-        store, models = self._install.store, self._install.aids.models
+        models = self._install.aids.models
         if models is None:
             return self.give_up(errand)
-        here = await store.run(lambda: store.neighbourhood(errand.neighbourhood))
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
         may_leave = errand.all_private or here.policy(ModelUse).send_group_text
         await asyncio.wrap_future(models.warm_up())
         from adapters.agents.link_graph import same_fault

@@ -32,10 +32,11 @@ class _WithRing:
     at_once = 1
 
     def __init__(self, install: Install, ring: "Ring | None") -> None:
-        self._store, self._clock, self._ring = install.store, install.clock, ring
+        self._install, self._ring = install, ring
 
     async def _links(self, account: str) -> dict[str, RingLink]:
-        found = await self._store.run(lambda: self._store.tagged_anywhere(account_tag(account)))
+        store = self._install.store
+        found = await store.run(lambda: store.tagged_anywhere(account_tag(account)))
         return {file.id: file.case for _, file in found if isinstance(file.case, RingLink)}
 
 
@@ -46,7 +47,7 @@ class Linker(_WithRing):
         ring, me = self._ring, errand.person
         if ring is None:
             return errand.answer(Phrase("ring.not_here"))
-        here = await self._store.run(lambda: self._store.neighbourhood(errand.neighbourhood))
+        here = await self._install.neighbourhood_by_id(errand.neighbourhood)
         try:
             account = await ring.linking.account_of(errand.code, me)
             links = await self._links(account)
@@ -58,7 +59,7 @@ class Linker(_WithRing):
             log.warning("a Ring account was not linked: %s", why)
             return errand.answer(Phrase("ring.wrong_code"))
         id = next(iter(links), ids.keyed_id("ring", errand.key))
-        link = RingLink(owner=me, account=account, renew_at=self._clock() + RENEW_EVERY)
+        link = RingLink(owner=me, account=account, renew_at=self._install.clock() + RENEW_EVERY)
         key = "ring.linked" if devices else "ring.no_cameras"
         return errand.answer(Phrase(key), Start(link, id), Send(id, Devices(devices, True)))
 

@@ -4,7 +4,7 @@ import hmac
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import AnyUrl, DirectoryPath, FilePath, HttpUrl, Secret, SecretStr, UrlConstraints
 
@@ -12,6 +12,9 @@ from core import ids
 from core.errors import InputError, NeedsExtra
 from core.evidence.sensor import Provider, Sensor
 from doorstep.settings import FromEnvironment, Settings, data_folder
+
+if TYPE_CHECKING:
+    from adapters.sensors.home_assistant import HomeAssistant
 
 Broker = Annotated[AnyUrl, UrlConstraints(allowed_schemes=["mqtt", "mqtts"], host_required=True)]
 
@@ -53,6 +56,14 @@ class SensorSettings(FromEnvironment):
 
     def has_ring(self) -> bool:
         return not self.lacking_for(Provider.RING, False)
+
+    def home_assistant(self) -> "HomeAssistant | None":
+        if self.home_assistant_url is None or self.home_assistant_token is None:
+            return None
+        from adapters.sensors.home_assistant import HomeAssistant
+
+        token = self.home_assistant_token.get_secret_value()
+        return HomeAssistant(str(self.home_assistant_url), token)
 
     def new_secret(self, provider: Provider, address: str) -> str:
         """Worked out from the install's key each time, so that the database never holds it."""

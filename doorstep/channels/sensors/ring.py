@@ -23,7 +23,7 @@ from core.evidence.sensor import Provider
 from core.messages import Audience, Phrase
 from core.ports.channels import Refused, Trouble
 from doorstep.channels.connection import Wiring
-from doorstep.channels.sensor_signals import Signals, refusal
+from doorstep.channels.sensors.signals import Signals, refusal
 from doorstep.sensors.ring import Ring
 
 log = logging.getLogger(__name__)

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 class Signals:
     def __init__(self, wiring: Wiring) -> None:
-        self._store, self._submit = wiring.install.store, wiring.submit
+        self._install, self._submit = wiring.install, wiring.submit
         self.clock = wiring.install.clock
 
     async def report(self, provider: Provider, address: str, report: Report) -> None:
@@ -59,13 +59,14 @@ class Signals:
 
     async def _hear(self, tag: str, text: str, note: str | None) -> None:
         for home, id, sensor in await self.paired(tag):
-            here = await self._store.run(partial(self._store.neighbourhood, home))
+            here = await self._install.neighbourhood_by_id(home)
             if turn := overheard(id, text, here.people[sensor.owner], here, read, self.clock()):
                 key = turn.key if note is None else f"overheard:{ids.keyed_id(id, note)}"
                 await self._submit([replace(turn, key=key)])
 
     async def paired(self, tag: str) -> list[tuple[str, str, Sensor]]:
-        found = await self._store.run(lambda: tagged(self._store, tag))
+        store = self._install.store
+        found = await store.run(lambda: tagged(store, tag))
         return [each for each in found if each[2].state is State.OPEN]
 
 
