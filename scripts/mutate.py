@@ -31,9 +31,29 @@ RULES = {
     ),
     "repairs": (["repairs.approval.*", "repairs.closing.*"], ["repairs"]),
     "ladder": (["checkins.ladder.*", "checkins.alarms.*", "checkins.endings.*"], ["checkins"]),
+    "claims": (
+        ["membership.claims.*"],
+        ["membership/test_claims.py"],
+    ),
+    "codes": (["checkins.codes.*"], ["checkins/test_codes.py", "checkins/test_visits.py"]),
+    "meetings": (
+        ["introductions.meeting_rules.*", "introductions.meeting_steps.*"],
+        ["introductions/test_meetings.py", "introductions/test_guests.py"],
+    ),
+    "cards": (
+        ["introductions.profile_rules.*"],
+        [f"introductions/test_{each}.py" for each in ("notes", "needs", "consent")],
+    ),
     "promises": (["promises.closing.*"], ["promises", "evidence/test_proof.py"]),
 }
-SLOW_STORIES = ("any_order", "a_season", "turns_are_fair", "test_windows", "test_with_a_model")
+SLOW_STORIES = (
+    "any_order",
+    "a_season",
+    "turns_are_fair",
+    "test_windows",
+    "test_with_a_model",
+    "whatever_is_pressed",
+)
 KILLERS = Path("killers.txt")
 
 
@@ -59,13 +79,14 @@ def scratch_database():
 def quick_scratch_database(monkeypatch):
     from adapters.store import database
 
-    (engine, empty), connect = scratch_database(), database.connect
+    (engine, empty), connect, migrate = scratch_database(), database.connect, database.migrate
     engine.dispose()
     with engine.connect() as db:
         db.connection.deserialize(empty)
     monkeypatch.setattr(
         database, "connect", lambda url: engine if url == "sqlite://" else connect(url)
     )
+    monkeypatch.setattr(database, "migrate", lambda each: each is engine or migrate(each))
 
 
 def pytest_collection_modifyitems(items):

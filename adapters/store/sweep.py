@@ -12,7 +12,7 @@ from adapters.store.retention import blank_entries, delete_cases
 from adapters.store.rows import to_json
 from adapters.store.store import SqlStore
 from adapters.store.transaction import CASE_COLUMNS
-from core.cases import State
+from core.cases import Standing, State
 from core.engine.docket import Docket
 from core.ledger import ERASED
 from core.membership.traces import Traces
@@ -38,7 +38,7 @@ class Sweep:
         self._quoting: set[str] = set()
         """Shared cases that held words of theirs."""
         self._doers: set[str] = set()
-        """People who were still working on a case that is now deleted."""
+        """People who were still counting on a case that is now deleted."""
 
     def run(
         self, cases: Sequence[str], letters: Sequence[int], entries: Sequence[int], told: set[str]
@@ -76,8 +76,8 @@ class Sweep:
             file = self._read_case(row)
             if traces.is_theirs(file):
                 self._deleted[file.id] = file.case.listed
-                if file.case.listed and (standing := file.case.standing()).state is State.OPEN:
-                    self._doers.update(standing.doers)
+                if file.case.listed:
+                    self._doers.update(_counting_on(file.case.standing()))
             elif (scrubbed := traces.scrub_case(file, row.id in self._tied)) != file:
                 if file.case.without(traces.id) != file.case:
                     self._quoting.add(file.id)
@@ -142,3 +142,10 @@ class Sweep:
             return False
         facts = msgspec.json.decode(payload)
         return bool(self._traces.scrub(facts, tied) != facts)
+
+
+def _counting_on(standing: Standing) -> set[str]:
+    """Whoever is at work on it, or has said yes and waits for the others."""
+    if standing.state is State.PROPOSED:
+        return set(standing.people) - set(standing.waiting_for)
+    return set(standing.doers) if standing.state is State.OPEN else set()

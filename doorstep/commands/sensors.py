@@ -84,7 +84,10 @@ def add(
         here = install.neighbourhood(neighbourhood)
         person = the_person(here, owner, home)
         if not ways_of(here).routes(person):
-            raise InputError(f"{person.name} cannot be asked yet. Run `doorstep invite` first.")
+            raise InputError(
+                f"No channel that is set up reaches {person.name}, who must agree. "
+                "Run `doorstep invite` first or, for a phone number, set up Twilio."
+            )
         if provider is Provider.RING:
             address = _ring_device(install.store, person, address)
         others = [other for _, _, other in every_sensor(install.store)]

@@ -12,7 +12,7 @@ KEPT = "Tower A\nFlat;First Name;Contact;Check-in time\n101;Renée;9.87654321E+0
 
 
 def read(content):
-    read_entries(read_table(content, HEADINGS).rows, rules("IN"))
+    read_entries(read_table(content, HEADINGS).rows, rules("IN") | {"free": str})
 
 
 if __name__ == "__main__":

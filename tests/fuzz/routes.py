@@ -29,13 +29,16 @@ SLOW_CPU_SECONDS = 3
 ODD = ["", "-1", "0", "9" * 30, "9" * 5000, "²", "nan", "1e999", "\0", "a\r\nb", "%", "{x}", "😀"]
 ODD += ["0001-01-01", "9999-12-31", "9999-12-31T23:59:59-23:00", "0001-01-01T00:00:00+23:00"]
 ODD_JSON = [None, True, [], {}, [None], -1, 10**12, 10**30, 1e308]
-TAKE_JSON = "/telegram", "/alexa", "/sensors"
+TAKE_JSON = "/telegram", "/alexa", "/sensors", "/a2a"
 
 
 def schema_of(app):
     """A body says how to spoil a request that works. Wholly made-up ones would seldom get far."""
     routes = {(m, each.path) for each in iter_route_contexts(app.routes) for m in each.methods}
-    routes = {each for each in routes if not each[1].startswith("/desk") and each[0] != "HEAD"}
+    routes = {
+        each for each in routes if not each[1].startswith(("/desk", "/a2a")) and each[0] != "HEAD"
+    }
+    routes |= {("POST", "/a2a/"), ("GET", "/a2a/.well-known/agent-card.json")}
     routes |= {(each.method, each.path) for each in ROUTES if each.path != "/desk/sign-out"}
     paths, number = {}, {"enum": [*range(100)]}
     for method, path in sorted(routes):
@@ -76,6 +79,9 @@ def as_sent(method, path, fields, on, csrf):
     """Signed as its platform or the desk's own page would."""
     if method == "GET":
         return {"params": {name: str(value) for name, value in fields.items()}}
+    for holder, key in parts_of(fields) if path.startswith("/a2a") else ():
+        if key == "text" and isinstance(holder[key], dict):
+            holder[key] = on.peer.seal(holder[key])
     if path.startswith(TAKE_JSON):
         body = json.dumps(fields).replace("\\ude00", "").encode()  # leaves half of an emoji
         key = on.secrets[Provider.WEBHOOK] if "/webhook/" in path else ring.KEY
@@ -100,13 +106,14 @@ class Faults(logging.Handler):
             self.found.setdefault(self.format(record)[-1500:], self.request)
 
 
-def fuzz(on, seconds):
+def fuzz(on, seconds, only):
     logging.getLogger().addHandler(faults := Faults())
     browser = httpx.Client(base_url=on.url, headers={"Origin": on.url}, trust_env=False, timeout=60)
     browser.post(urlsplit(on.link).path)
     desk = samples.from_the_desk(browser)
     csrf = next(fields["csrf"] for _, fields in desk if "csrf" in fields)
     operations = [each.ok() for each in schema_of(on.app).get_all_operations()]
+    operations = [each for each in operations if each.path.startswith(only)]
     statuses, until = {each.label: Counter() for each in operations}, time.monotonic() + seconds
 
     def send(case):
@@ -126,7 +133,7 @@ def fuzz(on, seconds):
     )
     while time.monotonic() < until:
         for operation in operations:
-            many = 150 if operation.path in ("/telegram", "/alexa") else 40
+            many = 150 if operation.path.startswith(("/telegram", "/alexa", "/a2a")) else 40
             settings(quick, max_examples=many)(given(operation.as_strategy())(send))()
     for label, counts in statuses.items():
         print(label, dict(counts))
@@ -135,12 +142,14 @@ def fuzz(on, seconds):
     return len(faults.found)
 
 
-async def main(seconds):
+async def main(seconds, only):
     async with stage.serving() as on:
-        return await asyncio.to_thread(fuzz, on, seconds)
+        return await asyncio.to_thread(fuzz, on, seconds, only)
 
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("-max_total_time", type=int, default=60, help="as for atheris")
-    sys.exit(asyncio.run(main(options.parse_args().max_total_time)) > 0)
+    options.add_argument("-only", default="/", help="how the paths to try begin")
+    given_options = options.parse_args()
+    sys.exit(asyncio.run(main(given_options.max_total_time, given_options.only)) > 0)

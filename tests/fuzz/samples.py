@@ -2,10 +2,12 @@
 
 import base64
 import re
+from datetime import timedelta
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
 from bots.web.desk.routes import ROUTES
+from core import ids
 from tests.fuzz import stage
 from tests.stand_ins import telegram
 
@@ -28,6 +30,7 @@ def from_platforms(on):
     text = {"MessageSid": f"SM{now}", "From": "whatsapp:+919876543210", "ProfileName": "Ravi"}
     call = {"CallSid": "CA1", "From": "+919876543201", "call": "CA1", "step": "0"}
     return [
+        *from_a_peer(on),
         *(("/telegram", on.telegram.update(**each)) for each in updates),
         *(("/alexa", each) for each in spoken),
         ("/sensors/webhook/porch", {"id": now, "at": now, "event": "offline", "track": ""}),
@@ -41,6 +44,28 @@ def from_platforms(on):
         *(("/twilio/calls/turn", call | {name: "1"}) for name in ("Digits", "SpeechResult")),
         ("/twilio/calls/status", call | {"CallStatus": "completed"}),
     ]
+
+
+def from_a_peer(on):
+    """An envelope stands open in its request, to be sealed once it has been spoilt."""
+    now = on.service.now()
+    at = (now + timedelta(days=2)).replace(hour=6, minute=0, second=0, microsecond=0).isoformat()
+    person = {"name": "Tara", "place": "Lake View", "line": "I am a tailor"}
+    bodies = [
+        {"type": "Seek", "who": "1", "need": "a maths tutor", "slots": [at]},
+        {"type": "Fit", "who": "1", **person, "reply": {"type": "Accept", "slot": at}},
+        {"type": "Propose", **person, "venue": "the hall", "at": at, "answer_by": at},
+        {"type": "Yes", "at": at, "round": 0, "both": True, "phone": "+919876543299"},
+        {"type": "Move", "at": at, "round": 1},
+        {"type": "CallOff"},
+    ]
+    for body in bodies:
+        envelope = {"sender": on.peer.key, "to": on.key, "nonce": ids.new_secret()}
+        envelope |= {"sent_at": now.isoformat(), "passed": ["1"], "onward": []}
+        text = envelope | {"body": body | {"thread": f"{now:%M%S}"}}
+        message = {"messageId": "1", "role": "user", "parts": [{"kind": "text", "text": text}]}
+        call = {"jsonrpc": "2.0", "id": 1, "method": "message/send"}
+        yield "/a2a/", call | {"params": {"message": message}}
 
 
 def from_the_desk(browser):

@@ -11,12 +11,15 @@ import pytest
 import time_machine
 from msgspec.structs import replace
 
+from bots.a2a.envelopes import Identity
 from bots.web.desk.passes import Holder
 from core import ids
 from core.effects import Save, Start
 from core.evidence.sensor import Provider, Sensor, Use, address_tag
+from core.introductions.policy import Peer, Peers
 from core.people import Address
 from core.turns import Tap, Turn
+from doorstep.channels.a2a import identities
 from doorstep.desk.links import sign_in_link
 from doorstep.http import listen_on, serve_http
 from doorstep.settings.sensors import SensorSettings
@@ -69,6 +72,9 @@ async def serving():
                 Address("alexa", ids.keyed_id(echo.user)),
             )
             running.apply(Save(replace(secretary, linked=linked)))
+            peer = Identity(bytes(32), "lake view")
+            running.apply(Save(Peers((Peer("Lake View", f"{url}/lake", peer.key),))))
+            patch.setattr("bots.a2a.letterbox.MOST_AN_HOUR", 10**6)
             secrets = {kind: _pair(running, secretary, kind) for kind in SENSORS}
             yield SimpleNamespace(
                 url=url,
@@ -78,6 +84,8 @@ async def serving():
                 telegram=stand_ins[0],
                 ring=stand_ins[2],
                 echo=echo,
+                peer=peer,
+                key=(await identities(running.install))(park.id).key,
                 secrets=secrets,
                 link=await sign_in_link(running.install, Holder(park.id, secretary.id)),
             )

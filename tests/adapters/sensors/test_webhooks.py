@@ -142,11 +142,13 @@ def test_machines_that_share_a_database_make_no_key_of_their_own(monkeypatch):
     assert SensorSettings.load().new_secret("webhook", "a1")
 
 
-def test_the_commands(tmp_path):
+def test_the_commands(tmp_path, monkeypatch):
     doorstep("init", "--name", "Green Park", "--zone", "Asia/Kolkata")
     (roster := tmp_path / "roster.csv").write_text("name,phone\nAsha,98765 43210\n")
     doorstep("roster", "import", roster)
     add = ("sensors", "add", "pill box", "--owner", "Asha")
+    assert "set up Twilio" in doorstep(*add, succeeds=False)
+    monkeypatch.setenv("DOORSTEP_SNS_COUNTRIES", "+91")
     added = json.loads(doorstep(*add, "--json", DOORSTEP_PUBLIC_URL="https://d.example"))
     assert added["url"].startswith("https://d.example/sensors/webhook/")
     assert added["secret"] == SensorSettings.load().new_secret(

@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.core.introductions.neighbours import ASHA, DOROTHY, booked, has_card
+from tests.core.introductions.neighbours import ASHA, DOROTHY, booked, has_card, proposed
 
 
 def stored(path):
@@ -31,6 +31,12 @@ def test_a_forgotten_person_leaves_no_card_notes_or_meeting(street_of, tmp_path)
     street.skip_messages()
     left = stored(tmp_path / "d.db")
     assert [word for word in ("Dorothy", "garment", "9876543211") if word in left] == []
+
+
+def test_someone_who_said_yes_hears_that_it_is_off_when_the_other_is_forgotten(street):
+    proposed(street)[0].tap("yes").receives("I'll tell you")
+    street.dorothy.says("/forgetme").receives().tap("yes").receives()
+    street.asha.receives("A neighbour has left")
 
 
 def test_my_data_includes_the_notes_and_the_card(street):
