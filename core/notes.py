@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Notes(Protocol):
-    """Erasing a person finds only their id and addresses here, so a lasting note holds no words."""
+    """An erasure looks here for ids and addresses, and for names only in links to files."""
 
     async def get(self, key: str, kind: type[T]) -> T | None: ...
 

@@ -30,6 +30,7 @@ def sweep(store: SqlStore, here: str, traces: Traces, leads: Leads, clock: Clock
     for cases, letters, entries, keys in zip_longest(*map(_in_parts, groups), fillvalue=()):
         with amending(store, here, clock()) as (db, docket):
             Sweep(db, store, docket, traces).run(cases, letters, entries, told)
+            _end_links_to_files(db, cases, traces)
             db.execute(t.seen.delete().where(t.seen.c.key.in_(keys)))
         yield
 
@@ -61,6 +62,15 @@ def awaiting_erasure(store: SqlStore) -> list[Person]:
     with store.begin() as db:
         bodies = db.scalars(sa.select(t.errands.c.body).where(_ERASURES)).all()
     return [who for body in bodies if (who := msgspec.json.decode(body, type=Erase).person)]
+
+
+def _end_links_to_files(db: sa.Connection, cases: Sequence[str], traces: Traces) -> None:
+    """Such a link's note holds the file's words, so that it can be made when it is asked for."""
+    note = t.notes.c
+    of_these = sa.or_(sa.false(), *map(note.body.contains, cases))
+    links = db.execute(sa.select(note.key, note.body).where(note.key.startswith("file:"), of_these))
+    naming = [key for key, body in links if traces.scrub(body, tied=True) != body]
+    db.execute(t.notes.delete().where(note.key.in_(naming)))
 
 
 def _rest(errand: Erase) -> str:

@@ -27,6 +27,8 @@ class Linked(Struct):
     language: str
     zone: str
     dates: DateOrder
+    about: tuple[str | None, str | None]
+    """The ids of its reader and its case, by which an erasure finds it."""
 
 
 class Attachments:
@@ -43,7 +45,8 @@ class Attachments:
         if delivery.address.channel == "call" or not self._settings.public_url:
             return delivery
         token = ids.new_secret()
-        linked = Linked(message.attachment, reader.language, reader.zone.key, reader.dates)
+        about = message.to, message.case_id
+        linked = Linked(message.attachment, reader.language, reader.zone.key, reader.dates, about)
         await self._notes.put(_key(token), linked, delivery.now + LINK_LASTS)
         link = self._settings.public(f"/files/{token}")
         text = phrase("file.with_link", text=message.text, link=link)

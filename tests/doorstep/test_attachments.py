@@ -1,7 +1,10 @@
 import pytest
 
+from adapters.store.erasure import awaiting_erasure
 from adapters.store.notes import SqlNotes
-from core.effects import Tell
+from core.circles.circle import Circle
+from core.effects import Start, Tell
+from core.membership.forgetting import forget
 from core.messages import Attachment, Delivery, Document, Message, audience_of, phrase
 from core.people import Address
 from doorstep import documents
@@ -48,3 +51,22 @@ async def test_other_channels_get_a_link_that_runs_out(monkeypatch):
         assert (await service.http.get(link + "0")).status_code == 404
         service.move_on(days=31)
         assert (await service.http.get(link)).status_code == 404
+
+
+async def test_a_link_ends_with_the_erasure_of_its_reader_or_of_someone_named(monkeypatch):
+    async with services.running(monkeypatch, {}) as service:
+        install, zubeida, ravi = service.install, service.add("Zubeida"), service.add("Ravi")
+        service.apply(Start(Circle(name="Stairs", members=(zubeida.id, ravi.id)), "shared"))
+        attachments = Attachments(
+            SqlNotes(install.store, service.now), Settings.load(), install.vault
+        )
+        reader, links = audience_of(service.neighbourhood, None), []
+        for to, words in ((zubeida, "Tea"), (ravi, "Tea with Zubeida"), (ravi, "Tea")):
+            note = Attachment("note", {"words": words})
+            message = Message(text=TEXT, to=to.id, case_id="shared", attachment=note)
+            sms = Delivery(message, Address("sms", "1"), reader, service.now())
+            links.append((await attachments.attach(sms, as_file=False)).message.text.values["link"])
+
+        service.apply(*forget(service.neighbourhood, zubeida))
+        await eventually(lambda: not awaiting_erasure(install.store))
+        assert [(await service.http.get(link)).status_code for link in links] == [404, 404, 200]
