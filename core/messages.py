@@ -106,6 +106,11 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """That of its case, or else of the turn that led to it."""
 
     @property
+    def is_ornament(self) -> bool:
+        """Nobody is the worse for not getting it."""
+        return self.form in (Form.EDIT, Form.REACTION)
+
+    @property
     def is_vital(self) -> bool:
         """An alarm, or a question to which the answer may be "I need help"."""
         return self.urgency is Urgency.ALARM or any(b.choice == "help" for b in self.buttons)

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from datetime import datetime, timedelta
 
-from core.messages import Form, Urgency
+from core.messages import Urgency
 from core.people import Address
 from core.ports.letters import Letter
 from core.reach import manners
@@ -41,7 +41,6 @@ def patience(letter: Letter) -> int:
 
 def retry_at(letter: Letter, now: datetime) -> datetime | None:
     """None once it is time to give up. An ornament gets only a few tries."""
-    ornament = letter.message.form in (Form.EDIT, Form.REACTION)
-    if letter.attempts > (3 if ornament else MOST_ATTEMPTS):
+    if letter.attempts > (3 if letter.message.is_ornament else MOST_ATTEMPTS):
         return None
     return now + timedelta(seconds=min(2 ** min(letter.attempts - 1, 10), LONGEST_RETRY_WAIT))

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from adapters.store import tables as t
 from adapters.store.bulk import write_all
 from adapters.store.rows import to_micros
+from adapters.store.saving import UNTAG
 from adapters.store.store import SqlStore
 from adapters.store.transaction import SqlTransaction
 from core import ids
@@ -30,7 +31,7 @@ WORDS = ("said", "said_in_group", "words")
 """The facts of a ledger entry that quote a person."""
 
 _case, _entry = t.cases.c, t.ledger.c
-_UNTAG = t.case_tags.delete().where(*(c == sa.bindparam(c.name) for c in t.case_tags.c))
+
 _BLANK = (
     t.ledger.update()
     .where(_entry.neighbourhood_id == sa.bindparam("here"), _entry.seq == sa.bindparam("key"))
@@ -124,7 +125,7 @@ def delete_cases(db: sa.Connection, case_ids: Collection[str]) -> None:
         for here, id, tags in rows
         for tag in msgspec.json.decode(tags)
     ]
-    write_all(db, _UNTAG, tags)
+    write_all(db, UNTAG, tags)
 
 
 def _pages(store: SqlStore, key: sa.Column[Any], size: int) -> Iterator[sa.ColumnElement[bool]]:

@@ -24,7 +24,7 @@ _UPDATE_HEAD = (
     .where(t.neighbourhoods.c.id == _KEY)
     .values(version=t.neighbourhoods.c.version + 1)
 )
-_UNTAG = t.case_tags.delete().where(*(c == sa.bindparam(c.name) for c in t.case_tags.c))
+UNTAG = t.case_tags.delete().where(*(c == sa.bindparam(c.name) for c in t.case_tags.c))
 _WITHDRAW = (
     t.outbox.update()
     .where(
@@ -77,7 +77,7 @@ def cases(db: sa.Connection, changes: Sequence[Changes]) -> None:
     write_all(db, _INSERT[t.cases], new)
     write_all(db, UPDATE_CASE, changed)
     write_all(db, _INSERT[t.case_tags], tagged)
-    write_all(db, _UNTAG, untagged)
+    write_all(db, UNTAG, untagged)
 
 
 def ledgers(db: sa.Connection, changes: Sequence[Changes]) -> None:

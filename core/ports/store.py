@@ -61,6 +61,8 @@ class Changes(Struct):
             or self.members
             or self.settings_changed
             or self.invites
+            or self.used_invites
+            or self.withdrawn
         )
 
 

@@ -6,7 +6,9 @@ import re
 from datetime import timedelta
 
 import pytest
+import sqlalchemy as sa
 
+from adapters.store.tables import outbox
 from core.membership.forgetting import forget
 from core.people import Role
 from tests.bots.drivers.twilio import Calls, Texts
@@ -57,6 +59,22 @@ class Morning:
 @pytest.fixture
 def morning(twilio, service):
     return Morning(twilio, service)
+
+
+async def test_an_answered_call_leaves_no_failure_behind(morning, service):
+    await morning.enrol()
+    service.move_on(hours=3)
+    await morning.lakshmi.pick_up()
+    await morning.lakshmi.key("1")
+    await morning.lakshmi.end()
+    store = service.install.store
+
+    def fates():
+        with store.begin() as db:
+            return set(db.scalars(sa.select(outbox.c.fate)))
+
+    await eventually(lambda: not fates() & {"waiting", "taken"})
+    assert morning.outcome() == ("done", "said") and "failed" not in fates()
 
 
 async def test_voicemail_is_no_answer_and_a_neighbour_finds_out(morning, service):
