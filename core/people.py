@@ -147,7 +147,14 @@ class Person(RosterRow, frozen=True, kw_only=True, omit_defaults=True):
 
     def is_free_on(self, day: date) -> bool:
         """Someone who has not said when they are free is taken to be free."""
-        return self.availability is None or self.availability.is_free_on(day)
+        hours = self.hours_from(day)
+        return hours is None or hours.is_free_on(day)
+
+    def hours_from(self, day: date) -> Availability | None:
+        """None if they are not known. "Tomorrow 10 to 12" says nothing of the days after it."""
+        hours = self.availability
+        is_over = hours and hours.dated and not hours.weekly and max(hours.dated).day < day
+        return None if is_over else hours
 
     def addresses(self) -> tuple[Address, ...]:
         """Everywhere that words from this person may come from."""

@@ -24,6 +24,7 @@ THEY_ARE_FINE = Choice("fine", Phrase("choice.they_are_fine"))
 THEY_NEED_HELP = Choice("help", Phrase("choice.they_need_help"))
 NEEDS_SOMETHING = Choice("needs", Phrase("choice.needs_something"))
 NO_ANSWER = Choice("help", Phrase("choice.no_answer"), "door")
+OUT_OF_REACH = Choice("no", Phrase("knock.out_of_reach"))
 IN_AN_EMERGENCY = (THEY_ARE_FINE, Choice("cared_for"), THEY_NEED_HELP)
 NOTHING_MORE = Choice("cared_for", Phrase("choice.nothing_more"))
 FOR_FAMILY = (
@@ -96,7 +97,9 @@ def what_did_you_find(checkin: CheckIn, person: str, key: str, scene: Scene) -> 
     text = phrase(key, elder=here.name_of(checkin.elder), number=emergency_number(here))
     if checkin.is_emergency:
         return ask(person, "found", text, scene, *IN_AN_EMERGENCY)
-    return ask(person, "found", text, scene, THEY_ARE_FINE, THEY_NEED_HELP, NO_ANSWER)
+    is_family = person in carers.contacts(here, here.people[checkin.elder])
+    no_answer = OUT_OF_REACH if is_family and not here.people[person].home else NO_ANSWER
+    return ask(person, "found", text, scene, THEY_ARE_FINE, THEY_NEED_HELP, no_answer)
 
 
 def shall_i_stand_down(checkin: CheckIn, person: str, scene: Scene) -> Ask:

@@ -29,8 +29,13 @@ def take(plan: Plan, wanted: Break, scene: Scene) -> Outcome[Plan]:
     news = _describe(plan, wanted, "checkin.break.news", scene)
     hearers = [wanted.by, plan.contact]
     if wanted.until is None:
-        hearers += (*days.responders(plan, scene), *(p.id for p in in_charge(scene.neighbourhood)))
-    effects: list[Effect] = [Tell(id, news) for id in dict.fromkeys(hearers) if id]
+        hearers += _lookouts(plan, scene)
+    own = _describe(plan, wanted, "break.own", scene) if wanted.by == plan.elder else news
+    if wanted.by != plan.elder and not (wanted.until or wanted.for_good):
+        own = phrase("break.paused_by_you", elder=scene.neighbourhood.name_of(plan.elder))
+    effects: list[Effect] = [
+        Tell(id, own if id == wanted.by else news) for id in dict.fromkeys(hearers) if id
+    ]
     # She may be in hospital, or may have died: her own phone is not rung with this.
     if wanted.by != plan.elder and wanted.until:
         effects.append(Tell(plan.elder, news, silent=True))
@@ -55,10 +60,15 @@ def resume(plan: Plan, by: str, scene: Scene) -> Outcome[Plan]:
     news = phrase(
         "checkin.break.resumed", elder=name, first=days.due_on(plan, plan.next_day, scene)
     )
-    hearers = (by, plan.contact, *(days.responders(plan, scene) if was_open_ended else ()))
+    hearers = (by, plan.contact, *(_lookouts(plan, scene) if was_open_ended else ()))
     return Outcome(
         plan, Record("checkin.resumed"), *(Tell(id, news) for id in dict.fromkeys(hearers) if id)
     )
+
+
+def _lookouts(plan: Plan, scene: Scene) -> list[str]:
+    """Those who hear of a pause with no date, and of its end."""
+    return [*days.responders(plan, scene), *(p.id for p in in_charge(scene.neighbourhood))]
 
 
 def _skipped(plan: Plan) -> Tell:

@@ -66,7 +66,7 @@ def _while_open(checkin: CheckIn, input: Input, scene: Scene) -> Step:
             return alarms.going(checkin, person, scene)
         case StepsIn(by) if checkin.is_alarm and by not in checkin.alerted:
             return alarms.going(checkin.with_ladder(asked=(*checkin.alerted, by)), by, scene)
-        case Answer(person, "alert"):
+        case Answer(person, "alert") | Answer(person, "found", "no") if person in checkin.alerted:
             return alarms.said_no(checkin, person, scene)
         case Left(person):
             return alarms.refused(checkin, person, scene)

@@ -41,6 +41,13 @@ class BareDone(Job):
                 return []
             if asked := [e for e in pressing(heard, files) if e.urgent or e.offers("done")]:
                 return bring_back(asked, heard, "reply.use_buttons")
+            to_witness = [
+                each
+                for each in asked_of(person, files)
+                if each.question.awaited and standings[each.case_id].state is State.DONE
+            ]
+            if to_witness:
+                return bring_back(to_witness, heard, "reply.use_buttons")
             others = _list(person, files)  # such as a vendor's repair, not yet approved
             if others.key == "list.empty":
                 return [Tell(person, Phrase("done.nothing_open"))]

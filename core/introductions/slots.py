@@ -35,7 +35,8 @@ def free_slots(
 ) -> list[datetime]:
     """When all of them could meet, best first. Someone who has given no hours fits in."""
     first, last = (each.astimezone(here.zone).date() for each in (now, now + AHEAD))
-    stated = [(hours, here.zone_of(id)) for id in people if (hours := here.people[id].availability)]
+    known = {id: here.people[id].hours_from(first) for id in people}
+    stated = [(hours, here.zone_of(id)) for id, hours in known.items() if hours]
     usual = _USUAL.starts(first, last, here.zone, LENGTH, _STEP)
     starts = _WAKING.starts(first, last, here.zone, LENGTH, _STEP) if stated else set(usual)
     for hours, zone in stated:

@@ -70,7 +70,8 @@ def command(heard: Heard, files: Files) -> Sequence[Effect] | None:
             return [Send(id, Withdraw())]
     if effects or heard.group:
         return effects
-    return [Tell(me, Phrase("done.no_match" if owed else "done.nothing_open"))]
+    has_cases = any(file.case.listed for file in files.tagged(me))
+    return [Tell(me, Phrase("done.no_match" if has_cases else "done.nothing_open"))]
 
 
 def bare_time(heard: Heard, files: Files) -> Sequence[Effect] | None:

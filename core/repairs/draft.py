@@ -1,7 +1,7 @@
 """A decision in the making: rules change the repair and add effects, one after another."""
 
 from collections.abc import Iterable
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from msgspec.structs import replace
@@ -43,6 +43,10 @@ class Draft:
         known = None if self.repair.obstacle is Obstacle.SILENCE else self.repair.obstacle
         if (stage, obstacle) != (self.repair.stage, known) or self.repair.wake_at is None:
             self.wait(stage, obstacle)
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(self.here.zone).date()
 
     @property
     def next_reminder(self) -> datetime:

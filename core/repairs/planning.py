@@ -69,7 +69,7 @@ def homes_with_unknown_hours(draft: Draft) -> list[str]:
         home.key
         for home in draft.repair.homes
         if home.enter and not home.any_time
-        if all(person.availability is None for person in draft.living_in(home.key))
+        if all(person.hours_from(draft.today) is None for person in draft.living_in(home.key))
     ]
 
 
@@ -89,7 +89,7 @@ def _find_window(draft: Draft, quote: Quote) -> Window | None:
     excepted = set(plan.agreed) & set(plan.terms.exceptions) if plan else set()
     homes = []
     for home in (home for home in repair.homes if home.enter):
-        known = [each.availability for each in draft.living_in(home.key) if each.availability]
+        known = [hours for p in draft.living_in(home.key) if (hours := p.hours_from(draft.today))]
         free = known or [windows.ANY_TIME]
         homes.append(
             Household(home.key, free, home.firm, current if home.key in excepted else None)
@@ -98,7 +98,7 @@ def _find_window(draft: Draft, quote: Quote) -> Window | None:
     usual_quiet = here.policy(General).quiet
     present = [quote.vendor, *draft.people_of(home.key for home in homes)]
     musts = [*map(windows.outside, {usual_quiet, *map(here.quiet_hours_of, present)})]
-    musts.append(here.people[quote.vendor].availability or windows.ANY_TIME)
+    musts.append(here.people[quote.vendor].hours_from(draft.today) or windows.ANY_TIME)
     # Nobody hears a question in quiet hours, so the notice runs from their end.
     earliest = usual_quiet.release(draft.now, here.zone) + timedelta(hours=policy.notice_hours)
     search = Search(

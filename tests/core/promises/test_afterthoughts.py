@@ -64,3 +64,16 @@ def test_another_time_for_a_request_is_told_how(street):
 def test_a_habit_moved_to_another_day_keeps_its_hour(street):
     street.asha.says("I'll take the bins out every Monday at 8 pm").receives("Noted")
     street.asha.says("make it Tuesdays").receives("every Tuesday", "8:00 pm")
+
+
+def test_a_witness_who_types_done_gets_the_button(street):
+    street.asha.says_in_group("Ravi bhai kal subah motor chalu kar dena")
+    street.ravi.receives("Asha asks: motor chalu kar dena").tap("yes").says("kar diya")
+    street.skip_messages()
+    street.asha.says("haan ho gaya").receives("with a button", "Ravi says this is done")
+
+
+def test_cancel_does_not_deny_what_is_open(street):
+    street.asha.says_in_group("Ravi, can you bring the ladder tomorrow?")
+    street.ravi.receives("Asha asks")
+    street.ravi.says("cancel").receives("couldn't match")

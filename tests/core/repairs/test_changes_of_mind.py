@@ -8,7 +8,7 @@ def test_a_home_that_has_agreed_speaks_of_the_day(tower):
     tower.latest("Asha", "come into your home").tap("yes")
     tower.skip_messages()
     tower.asha.says("we have guests on Friday")
-    asked = tower.asha.says("sorry I won't be home tomorrow").receives("can't let them in?")
+    asked = tower.asha.says("sorry I won't be home tomorrow").receives("still suit you?")
     asked.tap("no")
     tower.latest("Asha", "come into your home", "Wed 3 Mar")
     tower.ravi.receives("come into your home", "Wed 3 Mar")
@@ -17,7 +17,7 @@ def test_a_home_that_has_agreed_speaks_of_the_day(tower):
 def _shut_after_approval(tower):
     tower.booked()
     tower.asha.says("I won't be at home tomorrow, can we do Thursday?")
-    tower.asha.receives("can't let them in?").tap("no").receives("I've asked the committee")
+    tower.asha.receives("still suit you?").tap("no").receives("I've asked the committee")
     assert tower.repair["due"].startswith("2027-03-02")
     return tower.meena.receives("A-304 can't let Suresh in")
 
@@ -76,4 +76,12 @@ def test_a_vendor_who_is_passed_over_is_told(tower_of):
     tower.imran.says("2500")
     tower.everyone_consents().tap("yes")
     tower.imran.receives("gone to someone else")
+    tower.skip_messages()
+
+
+def test_hours_given_for_one_day_say_nothing_of_later_weeks(tower):
+    tower.asha.says("I'm free tomorrow 10 to 12").receives("Noted")
+    tower.at("2027-03-09T09:00")
+    tower.quoted()
+    tower.asha.receives("When are you in?")
     tower.skip_messages()

@@ -75,7 +75,7 @@ def test_a_lift_takes_the_short_path_with_a_vendor_who_only_takes_calls(tower_of
     tower.asha.says_in_group("The lift is not working")
     tower.group.receives("lift problem in block A")
     tower.gopal.receives("fixed price")
-    tower.farah.receives("Gopal only takes calls")
+    tower.farah.receives("can't write to Gopal")
     tower.farah.says("/quote under contract").receives("under contract")
     tower.meena.receives("Gopal", "under contract", "No home needs to be entered").tap("yes")
     tower.skip_messages()
