@@ -66,8 +66,11 @@ def _while_open(checkin: CheckIn, input: Input, scene: Scene) -> Step:
             return alarms.going(checkin, person, scene)
         case StepsIn(by) if checkin.is_alarm and by not in checkin.alerted:
             return alarms.going(checkin.with_ladder(asked=(*checkin.alerted, by)), by, scene)
-        case Answer(person, "alert") | Answer(person, "found", "no") if person in checkin.alerted:
+        case Answer(person, "alert"):
             return alarms.said_no(checkin, person, scene)
+        case Answer(person, "found", "no") if person in checkin.alerted:
+            # The family cannot reach her either, so the neighbours are asked again now.
+            return alarms.said_no(checkin.with_ladder(repeat_at=scene.now), person, scene)
         case Left(person):
             return alarms.refused(checkin, person, scene)
         case Undelivered(person, "alert") if checkin.is_alarm:

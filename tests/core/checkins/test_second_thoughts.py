@@ -41,10 +41,9 @@ def test_whoever_raised_it_is_asked_how_she_is_and_not_to_knock(street):
 
 
 def test_family_far_away_are_not_asked_about_the_door(street):
-    street.at("09:59")
-    street.skip_messages()
     street.at("10:00")
     found = street.arjun.receives("Can you find out").tap("going").receives("how you find")
-    found.tap("I can't reach them").receives("Thank you")
-    assert street.cases("checkin")[0]["waiting_for"] == ["Ravi"]
+    street.skip_messages()
+    found.tap("I can't reach them")
+    street.ravi.receives("Nobody has answered yet")
     street.skip_messages()

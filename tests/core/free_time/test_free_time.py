@@ -25,4 +25,6 @@ def test_tomorrow_stays_the_day_it_meant(street):
     street.at("2027-03-08T12:00")
     street.asha.says("/language hindi")
     street.skip_messages()
-    assert free_days(street) == [TUESDAY]
+    asha = street.stage.person("Asha")
+    assert [slot.day for slot in asha.availability.dated] == [TUESDAY]
+    assert asha.hours_from(TUESDAY) and asha.hours_from(SATURDAY) is None

@@ -41,7 +41,7 @@ def test_a_bare_done_closes_the_only_promise_in_private_but_asks_in_the_group(st
 
 def test_a_request_waits_for_the_other_persons_button(street):
     street.asha.says_in_group("Ravi, can you return the ladder tomorrow?")
-    request = street.ravi.receives("Asha asks: can you return the ladder")
+    request = street.ravi.receives("Asha asks: return the ladder")
     assert (street.case()["state"], street.case()["waiting_for"]) == ("proposed", ["Ravi"])
 
     for typed in ("yes", "ok I'll do it", "I'll return the ladder tomorrow"):
