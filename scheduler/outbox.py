@@ -130,9 +130,8 @@ class Outbox:
     def _queue(self, letter: Letter, now: datetime, crowded: bool) -> None:
         ahead = routes.routes(letter, self._channels)
         opens = routes.held_until(letter, ahead[0], now) if ahead else now
-        if (letter.message.until and letter.message.until <= opens) or (
-            not ahead and letter.message.is_ornament
-        ):
+        is_stale = letter.message.until and letter.message.until <= opens
+        if is_stale or (letter.message.is_ornament and not ahead):
             self._bag.finish(letter, Fate.DROPPED)
         elif not ahead:
             self._setbacks.tell_the_case(letter)
