@@ -30,11 +30,16 @@ from intents.cards.meaning import gist
 
 Search = Callable[[str], list[str]]
 Cards = dict[str, list[str]]
+Rows = list[list[str]]
 
-LINES = Path(__file__).with_name("introduction_needs.txt").read_text("utf-8").splitlines()
-ROWS = [[part.strip() for part in line.split("|")] for line in LINES if not line.startswith("#")]
+
+def rows_of(name: str) -> Rows:
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
+    return [[part.strip() for part in line.split("|")] for line in lines if line[0] != "#"]
+
+
+ROWS, FRESH = rows_of("introduction_needs.txt"), rows_of("introduction_needs_fresh.txt")
 MET = [(need, offer) for need, offer in ROWS if need and offer]
-UNMET = [need for need, offer in ROWS if not offer]
 OTHER = [offer for need, offer in ROWS if not need]
 
 
@@ -65,18 +70,24 @@ def through(index: Index, cards: Cards) -> Search:
 
 
 def score(name: str, search: Search, misses: bool) -> None:
-    found = [(need, offer, search(need)) for need, offer in MET]
+    score_batch(name, search, ROWS, misses)
+    score_batch(f"{name}, on the fresh batch", search, FRESH, misses)
+
+
+def score_batch(name: str, search: Search, rows: Rows, misses: bool) -> None:
+    found = [(need, offer, search(need)) for need, offer in rows if need and offer]
+    unmet = [need for need, offer in rows if not offer]
     first = sum(top[:1] == [offer] for _, offer, top in found)
     three = sum(offer in top[:3] for _, offer, top in found)
     wrong = sum(bool(top) for _, _, top in found) - first
-    silent = sum(not search(need) for need in UNMET)
+    silent = sum(not search(need) for need in unmet)
     print(
-        f"{name}: of {len(MET)} needs, right in the top three {three}, first {first}, "
-        f"someone else first {wrong}; nobody offered for {silent} of {len(UNMET)} unmet needs"
+        f"{name}: of {len(found)} needs, right in the top three {three}, first {first}, "
+        f"someone else first {wrong}; nobody offered for {silent} of {len(unmet)} unmet needs"
     )
     if misses:
         print("  missed:", [need for need, offer, top in found if offer not in top[:3]])
-        print("  wrongly met:", [need for need in UNMET if search(need)])
+        print("  wrongly met:", [need for need in unmet if search(need)])
 
 
 def time_search(name: str, index: Index, size: int) -> None:

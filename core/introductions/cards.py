@@ -57,6 +57,8 @@ class Gist(Struct, frozen=True):
     """The stems of its telling words."""
     unlisted: frozenset[str]
     """Those of them that name no topic."""
+    sought: dict[str, float]
+    """How strongly it asks for each topic, if it is a need. Some are only hinted at."""
 
 
 class Editor(Protocol):

@@ -2,9 +2,10 @@
 
 from core.introductions.cards import Gist
 from intents.cards.vocabulary import vocabulary
-from intents.cards.words import words_in
+from intents.cards.words import Found, Word, words_in
 
-WAY = "way."
+WAY, CARE = "way.", "care."
+IN_PASSING, HINTED = 0.4, 0.6
 _NUMBERS = {"two": 2, "three": 3, "four": 4}
 
 
@@ -15,12 +16,35 @@ def gist(text: str) -> Gist:
     ways = {at for f in found if f.meaning.startswith(WAY) for at in range(f.start, f.end)}
     skipped = (known.empty.covering(words) - named) | ways
     stems = {at: w.stem for at, w in enumerate(words) if at not in skipped and w.form[0].isalpha()}
+    unlisted = [at for at in stems if at not in named]
+    hints = list(known.hints.find(words))
+    for topics, hinting in known.sounds:
+        found += topics.find(words, unlisted)
+        hints += hinting.find(words, unlisted)
+    subjects = sorted(each for each in found if not each.meaning.startswith(WAY))
     return Gist(
-        topics=frozenset(each.meaning for each in found if not each.meaning.startswith(WAY)),
+        topics=frozenset(each.meaning for each in subjects),
         ways=frozenset(each.meaning for each in found if each.meaning.startswith(WAY)),
         words=frozenset(stems.values()),
-        unlisted=frozenset(stem for at, stem in stems.items() if at not in named),
+        unlisted=frozenset(stems[at] for at in unlisted),
+        sought=_sought(words, subjects, hints),
     )
+
+
+def _sought(words: list[Word], subjects: list[Found], hints: list[Found]) -> dict[str, float]:
+    """ "A logo for my bakery" asks for a designer, and hardly for a baker."""
+    links = vocabulary().cues["links"]
+    sought: dict[str, float] = {}
+    for each in subjects:
+        is_occasion = each is not subjects[0] and links.within(words[subjects[0].end : each.start])
+        is_weak = is_occasion or each.meaning.endswith(".any")
+        sought.setdefault(each.meaning, IN_PASSING if is_weak else 1)
+    # Beside a named trade, a hint only finds one of its kin, or care for an ailment.
+    kin = tuple(topic.partition(".")[0] for topic in sought if not topic.endswith(".any"))
+    for topic in (topic for each in hints for topic in each.meaning.split()):
+        if not kin or topic.startswith((*kin, CARE)):
+            sought[topic] = sought.get(topic, 0) + HINTED
+    return sought
 
 
 def in_full(title: str, text: str) -> str:

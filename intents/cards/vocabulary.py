@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
+from intents.cards.sounds import Sounds
 from intents.cards.words import WordList
-from intents.words.languages import folders, load
+from intents.words.languages import Words, folders, load
 
 _Tables = dict[str, dict[str, str]]
 _GRAMMAR = ("me", "he_or_she", "light", "wants", "company", "joins", "explains", "links", "filler")
@@ -15,15 +17,17 @@ class Vocabulary:
     def __init__(self) -> None:
         self.topics = WordList()
         """Each means "field.topic"."""
+        self.hints = WordList()
+        """Words of a need that point to topics. Each means their names, parted by spaces."""
+        self.sounds: list[tuple[Sounds, Sounds]] = []
+        """The topics and the hints of each language that is spelt by ear."""
         self.private = WordList()
         self.cues: dict[str, WordList] = defaultdict(WordList)
         self.empty = WordList()
         """Words that say nothing of what a card or a need is about."""
         self.trade_endings: tuple[str, ...] = ()
         for folder in (each / "cards" for each in folders() if (each / "cards").is_dir()):
-            for field, topics in load(folder / "topics.toml", _Tables).items():
-                for topic, entries in topics.items():
-                    self.topics.add(entries, f"{field}.{topic}")
+            self._learn_topics(folder)
             private = load(folder / "private.toml", _Tables)
             for matter, entries in private.get("private", {}).items():
                 self.private.add(entries, matter)
@@ -35,6 +39,25 @@ class Vocabulary:
                 self.cues[name].add(entries, exact=True)
                 if name in _GRAMMAR or name in _VERBS:
                     self.empty.add(entries, exact=True)
+
+    def _learn_topics(self, folder: Path) -> None:
+        topics, hints = _by_topic(folder / "topics.toml"), _by_topic(folder / "needs.toml")
+        for topic, entries in topics.items():
+            self.topics.add(entries, topic)
+        pointing = defaultdict(list)
+        for topic, entries in hints.items():
+            for entry in entries.split(","):
+                pointing[entry.strip()].append(topic)
+        for entry, several in pointing.items():
+            self.hints.add(entry, " ".join(several))
+        language = load(folder.parent / "words.toml", Words)
+        if language.sound_alike:
+            self.sounds.append((Sounds(language, topics), Sounds(language, hints)))
+
+
+def _by_topic(path: Path) -> dict[str, str]:
+    tables = load(path, _Tables) if path.exists() else {}
+    return {f"{field}.{name}": each for field in tables for name, each in tables[field].items()}
 
 
 @cache
