@@ -55,7 +55,9 @@ def topics(clause: Clause) -> Topics:
         scores[category] = scores.get(category, 0) + weight
     if len(scores) > 1:
         for cue, weight in things:
-            prominence = max([_prominence(clause, cue, *span) for span in clause.cues[cue][:3]])
+            prominence = 0.0
+            for start, end in clause.cues[cue][:3]:
+                prominence = max(prominence, _prominence(clause, cue, start, end))
             scores[_TOPICS[cue][0]] += weight * (prominence - 1)
     if "report.in_public" in clause.cues:
         if "plumbing" in scores and "hint.plumbing" not in clause.cues:
@@ -68,8 +70,8 @@ def topics(clause: Clause) -> Topics:
 def _prominence(clause: Clause, thing: str, start: int, end: int) -> float:
     if _is_the_setting(clause, start, end):
         return IN_PASSING
-    for other in THINGS.intersection(clause.cues):
-        if other != thing and clause.has(other, start - 1):
+    for other in clause.cues if start else ():
+        if other in THINGS and other != thing and clause.has(other, start - 1):
             # A "gate motor" is the gate's, and a "lift door" the lift's.
             return 1 if clause.has(_TOPICS[other][2], start - 1) else IN_PASSING
     if thing in _COMMONPLACE or "report.wrong" not in clause.cues:
@@ -81,9 +83,9 @@ def _prominence(clause: Clause, thing: str, start: int, end: int) -> float:
 
 def _is_the_setting(clause: Clause, start: int, end: int) -> bool:
     """ "On the main road" says where the fault is, and little of what it is."""
-    if clause.has("place.after", end) and clause.is_verb_last:
+    if clause.is_verb_last and clause.has("place.after", end):
         return True
-    if "place.before" not in clause.cues:
+    if not clause.before("place.before", start):
         return False
     for at in range(start - 1, max(start - 5, -1), -1):
         if clause.has("place.before", at):
@@ -95,7 +97,9 @@ def _is_the_setting(clause: Clause, start: int, end: int) -> bool:
 
 
 def category_of(scores: Topics) -> str | None:
-    return max(scores, key=scores.__getitem__) if scores else None
+    if len(scores) < 2:
+        return next(iter(scores), None)
+    return max(scores, key=scores.__getitem__)
 
 
 def report(clause: Clause, scores: Topics) -> Reading | None:
