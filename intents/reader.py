@@ -4,25 +4,27 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from core.readings import SURE, Circumstances, Kind, Reading, Reply, Task
+from core.readings import Circumstances, Kind, Reading, Reply, Task
 from intents.kinds import replies
 from intents.kinds.alarms import alarm, is_uneasy
 from intents.kinds.commands import plain_command, slash_command
 from intents.kinds.done import done
+from intents.kinds.echoes import is_only_a_time, sharing_a_time, without_echoes
+from intents.kinds.guesses import guess
 from intents.kinds.leanings import leaning
+from intents.kinds.needs import need
 from intents.kinds.promises import promise
 from intents.kinds.proofs import without_proof
 from intents.kinds.reminders import reminder
 from intents.kinds.reports import Topics, category_of, grumble, report, topics
-from intents.kinds.requests import need, request, with_what_is_lacked
+from intents.kinds.requests import request, with_what_is_lacked
 from intents.kinds.tasks import one_for_each_time, task_of
 from intents.words.clause import Clause, without_emphasis
-from intents.words.roles import DANGLING, DID, FILLER, I_WILL, NEGATION, PAST, PAUSE
+from intents.words.roles import DID, I_WILL, NEGATION, PAST
 from intents.words.splitting import clauses
 
 MOST_READINGS = 12
 _SMALL_TALK = Reading()
-_UNDERTAKINGS = (Kind.PROMISE, Kind.REMINDER, Kind.REQUEST)
 
 
 def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
@@ -52,7 +54,10 @@ def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, .
     # The "right" of "right now" is no yes.
     if plain and not _is_all_time(message):
         return (Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1]),)
-    return (leaning(message, _small_talk(message, scores)),)
+    talk = _small_talk(message, scores)
+    if talk.when and talk.task == Task():
+        return (talk,)  # "How about tomorrow?" is a bare time.
+    return (guess(message, talk) or leaning(message, talk),)
 
 
 def _readings(message: Clause, scores: Topics) -> list[Reading]:
@@ -86,33 +91,19 @@ def _by_clause(message: Clause, scores: Topics) -> list[Reading]:
             found += one_for_each_time(clause, reading)
     if scores and rest:
         found = _with_faults(found, message, rest, scores)
+    if len(found) > 1:
+        found = without_echoes(found)[:MOST_READINGS]
     if len(parts) > 1:
-        found = _sharing_a_time(found, rest)
+        found = sharing_a_time(found, rest)
     if not found:
         # "Water will be off on Wednesday" is no complaint.
-        guess = grumble(message, scores) if scores and "report.notice" not in message.cues else None
-        return [guess] if guess else []
-    return _without_echoes(found)[:MOST_READINGS] if len(found) > 1 else found
+        fault = grumble(message, scores) if scores and "report.notice" not in message.cues else None
+        return [fault] if fault else []
+    return found
 
 
 def _is_empty(reading: Reading) -> bool:
     return reading.task == Task() and not (reading.person or reading.when)
-
-
-def _without_echoes(found: list[Reading]) -> list[Reading]:
-    """ "Leave it to me" or "remind me" beside a task is about that task."""
-    tasks = [each for each in found if each.task != Task()]
-    asked = next((e for e in found if e.kind is Kind.REMINDER and e.task == Task()), None)
-    if asked and len(tasks) == 1 and tasks[0].kind is Kind.PROMISE:
-        when = asked.when or tasks[0].when
-        return [replace(tasks[0], kind=asked.kind, confidence=asked.confidence, when=when)]
-    firm = [each for each in tasks if each.kind is not Kind.REQUEST or each.confidence >= SURE]
-    if any(each.kind is Kind.PROMISE and each.confidence >= SURE for each in firm):
-        # "I can lend you mine, will leave it out at 7": the offer is part of the promise.
-        firm = [
-            e for e in firm if e.kind is not Kind.PROMISE or e.confidence >= SURE or e.task.objects
-        ]
-    return firm or tasks or found[-1:]
 
 
 def _with_faults(
@@ -135,35 +126,9 @@ def _with_faults(
     return [*faults.values(), *(e for e in others if not any(e.title in title for title in said))]
 
 
-def _sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
-    """ "I'll call the plumber. Tomorrow at 5", or "…tomorrow. Actually, Friday"."""
-    if len(found) != 1 or found[0].kind not in _UNDERTAKINGS:
-        return found
-    (task,) = found
-    for clause in rest:
-        when = clause.time()[0]
-        if when and task.when is None:
-            if _is_only_a_time(clause) or task.kind is Kind.REMINDER:
-                return [replace(task, when=when)]
-        elif (
-            when and when.names_day and "task.correction" in clause.cues and _is_only_a_time(clause)
-        ):
-            return [replace(task, when=when)]
-    return found
-
-
 def _is_all_time(message: Clause) -> bool:
     when, timed = message.time()
     return when is not None and len(timed) == len(message.words) - 1
-
-
-def _is_only_a_time(clause: Clause, past: bool = False) -> bool:
-    timed = clause.time(past)[1] | clause.covered("task.about_then", "task.correction")
-    start = clause.start
-    if clause.words[start].roles & NEGATION and clause.words[start + 1].roles & PAUSE:
-        start += 1  # "No, 6:30" corrects a time.
-    others = (clause.words[at] for at in range(start, clause.end) if at not in timed)
-    return all(word.roles & (FILLER | DANGLING) for word in others)
 
 
 def _as_answers(message: Clause, readings: list[Reading], scores: Topics) -> tuple[Reading, ...]:
@@ -198,7 +163,7 @@ def _small_talk(message: Clause, scores: Topics) -> Reading:
     if when is None:
         return Reading(category=category, unread=unread) if category or unread else _SMALL_TALK
     task = Task()
-    if not _is_only_a_time(message, past):
+    if not is_only_a_time(message, past):
         chosen = [at for at in range(message.start, message.end) if at not in timed]
         task = task_of(message, chosen)
         if task == Task():

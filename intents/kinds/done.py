@@ -20,19 +20,21 @@ from intents.words.roles import (
     NEGATION,
     PAST,
     PAUSE,
+    ROOT,
     SOMEONE,
     WORKER,
 )
 
 CONFIDENCE = 0.9
 LONGEST_SUBJECT = 6
+_CUES = frozenset({"done.plain", "done.errand", "done.already", "done.over"})
 _NOT_NOW = ("talk.long_ago", "talk.condition", "talk.hedge", "talk.hearsay", "done.undone")
 
 
 def done(clause: Clause) -> Reading | None:
     cues = clause.cues
     could_be = clause.roles & DID or (clause.roles & PAST and clause.roles & CHORE)
-    if not (could_be or "done.plain" in cues or "done.errand" in cues):
+    if not could_be and _CUES.isdisjoint(cues):
         return None
     if clause.roles & NEGATION or clause.is_question or not cues.keys().isdisjoint(_NOT_NOW):
         return None
@@ -44,7 +46,16 @@ def done(clause: Clause) -> Reading | None:
     is_an_answer = clause.end - clause.start == 1 and "reply.yes" in cues  # "Approved"
     if "done.idiom" in cues or is_an_answer:
         return None
-    return _verb_last(clause) if clause.is_verb_last else _active(clause) or _passive(clause)
+    return _verb_last(clause) if clause.is_verb_last else _verb_first(clause)
+
+
+def _verb_first(clause: Clause) -> Reading | None:
+    if reading := _active(clause) or _passive(clause):
+        return reading
+    for end, _ in clause.spans("done.over")[:1]:  # "The tank cleaning is over"
+        if clause.has("done.work", end - 1) and not clause.before("done.not_yet", end):
+            return reading_of(Kind.DONE, CONFIDENCE, clause, range(clause.start, end))
+    return None
 
 
 def _is_finished(clause: Clause, at: int) -> bool:
@@ -96,7 +107,8 @@ def _passive(clause: Clause) -> Reading | None:
     is_linked = any(verb - 2 <= end <= verb for _, end in clause.cues.get("done.is", ()))
     if any(words[at].roles & (ME | SOMEONE) for at in subject[:1]):
         return None
-    if clause.before("done.not_yet", verb) or clause.has("done.state", verb):
+    is_state = clause.has("done.state", verb) and not clause.has("done.been", verb - 1)
+    if clause.before("done.not_yet", verb) or is_state:
         return None
     if not is_linked:
         timed = clause.time(past=True)[1]
@@ -108,18 +120,31 @@ def _passive(clause: Clause) -> Reading | None:
     return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, verb + 1), verb)
 
 
+def _has_an_afterthought(clause: Clause, last: int) -> bool:
+    """ "De diya guard ko", "bhej diya subah"."""
+    words = clause.words
+    is_compound = words[last].roles & HELPING and words[last - 1].roles & ROOT
+    return bool(is_compound or words[clause.end - 1].roles & (GRAMMAR | HONORIFIC | SOMEONE))
+
+
+def _is_past(clause: Clause, at: int) -> bool:
+    roles = clause.words[at].roles
+    return bool(roles & DID or (roles & ROOT and clause.has("done.already", at + 1)))
+
+
 def _verb_last(clause: Clause) -> Reading | None:
     """ "Bill bhar diya", "Ravi ne seedhi lauta di", "kaam ho gaya"."""
     words = clause.words
-    last = next((n for n in range(clause.end - 1, -1, -1) if words[n].roles & DID), None)
-    # An afterthought may follow the verb: "de diya guard ko".
-    if last is None or not (last + 1 >= clause.end or words[clause.end - 1].roles & GRAMMAR):
+    last = next((n for n in range(clause.end - 1, -1, -1) if _is_past(clause, n)), None)
+    if last is None or not (last + 1 >= clause.end or _has_an_afterthought(clause, last)):
         return _passive(clause)
-    if clause.end - last > 4 or any(w.roles & CLOSING_VERB for w in words[last + 1 : clause.end]):
+    later = (word.roles for word in words[last + 1 : clause.end] if not word.roles & GRAMMAR)
+    if clause.end - last > LONGEST_SUBJECT or any(roles & CLOSING_VERB for roles in later):
         return None
     verb = main_verb(clause, last)
     roles = words[verb].roles
-    if clause.has("done.happened", last):
+    is_passive = last > verb and words[last - 1].roles & DID  # "kar diya gaya"
+    if clause.has("done.happened", last) and not is_passive:
         # "Ho gaya" is said of anything, from the rain to a cold.
         is_task = (roles & CHORE and not roles & (GENERIC | HELPING)) or "done.work" in clause.cues
     else:

@@ -62,6 +62,8 @@ def _is_work(message: Clause, opening: str, verb: int) -> bool:
     """A verb with something to do it to, which is not the speaker's own coming and going."""
     if verb + 1 >= message.end or message.has("promise.own_affair", verb):
         return False
+    if message.has("promise.ages", verb) and message.typed(verb + 1).isdigit():
+        return False
     roles = message.words[verb].roles
     if opening == "promise.doing":
         is_errand = roles & ONGOING and roles & CHORE

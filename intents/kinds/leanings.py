@@ -14,8 +14,6 @@ ASKS_RATHER_THAN_INTENDS_ABOVE = 0.0
 
 def leaning(message: Clause, talk: Reading) -> Reading:
     """It keeps the talk's time and category, so that the jobs can still take it as talk."""
-    if talk.when and talk.task == Task():
-        return talk  # "How about tomorrow?" is a bare time.
     intended = intention(message)
     is_a_notice = talk.category and "report.notice" in message.cues  # "Water will be off at 2"
     bar = ASKS_RATHER_THAN_INTENDS_ABOVE if intended else ASKS_ABOVE

@@ -1,15 +1,17 @@
 """Promises: the speaker undertakes to do something."""
 
 from core.readings import Kind, Reading
+from intents.kinds.claims import CLAIMS, claim
 from intents.kinds.names import addressed, addressed_last
 from intents.kinds.sincerity import is_ahead, is_conditional, is_meant, verb_after
 from intents.kinds.tasks import main_verb, reading_of
 from intents.words.clause import Clause
 from intents.words.roles import (
+    ADVERB,
+    ARTICLE,
     BASE,
     CHORE,
     CLOSING_VERB,
-    FILLER,
     GENERIC,
     GRAMMAR,
     HABIT,
@@ -32,11 +34,8 @@ from intents.words.roles import (
 )
 
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
-_COURTESY = FILLER | HONORIFIC
 _OPENINGS = ("promise.opens", "promise.bare", "promise.offers", "promise.must", "promise.doing")
-_LESSER = frozenset(
-    {"promise.takes_on", "promise.tries", "promise.we_can", "promise.sends", "promise.assures"}
-)
+_LESSER = CLAIMS | {"promise.tries", "promise.we_can", "promise.sends", "promise.assures"}
 _CLOSINGS = ("promise.am", "promise.am_doing", "promise.must_close", "promise.we_do")
 _CUES = _LESSER.union(_OPENINGS, _CLOSINGS, ["promise.under_way"])
 
@@ -48,7 +47,7 @@ def promise(clause: Clause) -> Reading | None:
         return None
     reading = _verb_first(clause) or _verb_last(clause)
     if reading is None and not _LESSER.isdisjoint(clause.cues):
-        reading = _taken_on(clause) or _half(clause)
+        reading = _half(clause) or claim(clause)
     is_joke = "talk.joke" in clause.cues or ("talk.laughs" in clause.cues and not clause.time()[0])
     return None if is_joke else reading
 
@@ -70,32 +69,38 @@ def _verb_first(clause: Clause) -> Reading | None:
                 last, end = addressed_last(clause)
                 person = (start > clause.start and addressed(clause, start)[0]) or last
                 return reading_of(Kind.PROMISE, confidence, clause, range(verb, end), verb, person)
-    verb = clause.start
-    if clause.has("promise.under_way", verb) and is_ahead(clause) and is_meant(clause, verb):
+    return _under_way(clause) if "promise.under_way" in clause.cues else None
+
+
+def _under_way(clause: Clause) -> Reading | None:
+    """ "Sorry for the delay, sending the receipts tonight", but not "paying it today is hard"."""
+    verb = clause.cues["promise.under_way"][0][0]
+    opens = verb <= clause.skip(ADVERB, clause.start) or clause.words[verb - 1].roles & PAUSE
+    if not opens or clause.within("done.other_verb", range(verb, clause.next_pause(verb))):
+        return None
+    is_firm = "promise.myself" in clause.cues or is_ahead(clause)
+    if is_firm and is_meant(clause, verb) and not is_conditional(clause):
         return reading_of(Kind.PROMISE, LIKELY, clause, range(verb, clause.end), verb)
     return None
 
 
 def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
     roles = clause.words[verb].roles
-    is_set_phrase = clause.has("promise.undertaking", verb)
-    if clause.has("promise.has_done", verb):  # "have the gate painted"
-        is_set_phrase |= any(word.roles & PAST for word in clause.words[verb + 2 : verb + 6])
-        is_set_phrase |= clause.within("promise.handed", range(verb + 2, verb + 6))
-    is_task = is_set_phrase or (roles & BASE and not roles & IDLE)
-    if roles & NEGATION:
+    is_set_phrase = clause.has("promise.undertaking", verb) or _will_have_it_done(clause, verb)
+    is_verb = roles & BASE or (roles & ONGOING and clause.has("promise.commits", start))
+    is_task = is_set_phrase or (is_verb and not roles & IDLE)
+    if roles & NEGATION or (clause.has("promise.ages", verb) and clause.typed(verb + 1).isdigit()):
         return 0
     has_object = verb + 1 < clause.end and clause.words[verb + 1].roles & GRAMMAR
     match cue:
         case "promise.opens" if is_task:
             return SURE
+        case "promise.opens" if roles == KNOWN and clause.words[verb + 1].roles & ARTICLE:
+            return LIKELY  # "I'll foot the bill"
         case "promise.opens" if not roles & KNOWN and clause.typed(verb).islower():
             return LIKELY if has_object else ASK_FIRST if clause.time()[0] else 0
         case "promise.bare" if is_task or (not roles & KNOWN and has_object and is_ahead(clause)):
-            before = clause.words[start - 1].roles
-            opens = start <= clause.start or before & PAUSE or start - 1 in clause.time()[1]
-            opens = opens or clause.has("promise.sloppy", start)
-            opens = opens or (before & JOINING and clause.words[clause.start].roles & ME)
+            opens = _needs_no_subject(clause, start)
             return LIKELY if opens and not clause.words[verb + 1].roles & ME else 0
         case "promise.offers" if is_task and not clause.has("promise.relative", start - 1):
             if clause.time()[0] or roles & GENERIC:
@@ -110,6 +115,29 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
         case "promise.doing" if clause.has("promise.arriving", verb):
             return ASK_FIRST if is_ahead(clause) else 0
     return 0
+
+
+def _will_have_it_done(clause: Clause, verb: int) -> bool:
+    """ "Have the gate painted", "have it ready", "have paid by Friday"."""
+    if not clause.has("promise.has_done", verb):
+        return False
+    after, further = clause.words[verb + 1].roles, range(verb + 2, verb + 6)
+    if after & PAST and (after & CHORE or clause.has("done.errand", verb + 1)):
+        return is_ahead(clause)
+    is_done = any(word.roles & PAST for word in clause.words[further.start : further.stop])
+    return is_done or clause.within("promise.handed", further)
+
+
+def _needs_no_subject(clause: Clause, at: int) -> bool:
+    """Whether a bare "will" here is the speaker's."""
+    before = clause.words[at - 1]
+    follows_a_mark = not before.stem  # a comma or an emoji
+    if at <= clause.start or follows_a_mark or clause.has("promise.sloppy", at):
+        return True
+    if before.roles & JOINING and clause.words[clause.start].roles & ME:
+        return True
+    is_ours = clause.has("promise.with_me", clause.start) and at < clause.start + 5
+    return is_ours or at - 1 in clause.time()[1]
 
 
 def _half(clause: Clause) -> Reading | None:
@@ -171,7 +199,7 @@ def _closing_confidence(clause: Clause, at: int) -> float:
         # "Kal karwa denge" is "we" unless someone else is named, and may still be "they".
         named = (word.roles & (SOMEONE | WORKER | HONORIFIC) for word in clause.words[:at])
         is_ours = not any(named) and roles & HELPING
-        is_chore = clause.words[main_verb(clause, at)].roles & CHORE
+        is_chore = (clause.words[main_verb(clause, at)].roles | clause.words[at - 1].roles) & CHORE
         return ASK_FIRST if is_ours and is_chore and clause.time()[0] else 0
     if roles & HABIT and clause.has("promise.am", at + 1):
         # "Kar deta hoon" offers; "roz karta hoon" only tells of a habit.
@@ -189,18 +217,3 @@ def _closing_confidence(clause: Clause, at: int) -> float:
         is_chore = clause.words[main_verb(clause, at)].roles & CHORE
         return ASK_FIRST if is_chore and clause.time()[0] else 0
     return 0
-
-
-def _taken_on(clause: Clause) -> Reading | None:
-    """ "Leave it to me": the task is in what was asked."""
-    for start, end in clause.spans("promise.takes_on", unless="promise.idiom")[:1]:
-        when, timed = clause.time()
-        others = (n for n in range(clause.start, clause.end) if not start <= n < end)
-        rest = [n for n in others if n not in timed and not clause.words[n].roles & _COURTESY]
-        person, begins = addressed(clause, start)
-        if all(n < begins for n in rest) and is_meant(clause, start):
-            title = clause.said(range(start, min(end, clause.end)))
-            return Reading(
-                kind=Kind.PROMISE, confidence=LIKELY, title=title, when=when, person=person
-            )
-    return None

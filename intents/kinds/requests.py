@@ -1,50 +1,37 @@
-"""Requests, which ask someone to do something, and needs, which ask who could."""
+"""Requests, which ask someone to do something."""
 
 from msgspec.structs import replace
 
 from core.readings import Kind, Reading
-from intents.kinds.names import addressed, addressed_last, name_at
-from intents.kinds.tasks import main_verb, reading_of, task_of
+from intents.kinds.names import name_at
+from intents.kinds.orders import SURE, UNSURE, request_at, verb_first_order, verb_last_order
+from intents.kinds.tasks import reading_of, task_of
 from intents.words.clause import Clause
 from intents.words.roles import (
     ADVERB,
     BASE,
-    CHORE,
     CLOSING_VERB,
     DANGLING,
     DETERMINER,
-    FILLER,
-    GRAMMAR,
-    HELPING,
     HONORIFIC,
     IDLE,
-    INFINITIVE,
     KNOWN,
-    NEGATION,
     ONGOING,
-    ORDER,
-    OTHER_FORM,
     PAST,
-    PAUSE,
-    ROOT,
     SOMEONE,
     WORKER,
 )
 
-SURE, UNSURE = 0.9, 0.6
 LONGEST_ASKING = 10
 _OPENINGS = {"request.opens", "request.suggests", "request.passes_on", "request.passes_on_after"}
-_NEEDS = frozenset({"need.opens", "need.closes", "need.wants", "need.any", "need.lacks"})
 
 
 def request(clause: Clause) -> Reading | None:
     reading = None
     if not _OPENINGS.isdisjoint(clause.cues):
         reading = _passed_on(clause) or _asked(clause)
-    if reading is None and clause.roles & (ORDER | INFINITIVE | ROOT):
-        reading = _verb_last(clause)
-    if reading is None and clause.roles & BASE and "request.object" in clause.cues:
-        reading = _ordered(clause)
+    if reading is None and clause.roles & (BASE | CLOSING_VERB):
+        reading = verb_last_order(clause) if clause.is_verb_last else verb_first_order(clause)
     forbids = "request.forbids" in clause.cues
     if reading is None and forbids and clause.spans("request.forbids", unless="request.idiom"):
         title = clause.said(range(clause.start, clause.end))
@@ -52,39 +39,6 @@ def request(clause: Clause) -> Reading | None:
     if reading and "request.advert" in clause.cues and not (reading.person or reading.when):
         return None
     return None if "talk.joke" in clause.cues else reading
-
-
-def need(clause: Clause) -> Reading | None:
-    cues = clause.cues
-    if _NEEDS.isdisjoint(cues):
-        return None
-    spans = cues.get("need.opens") or cues.get("need.closes")
-    if not spans and ("need.sought" in cues or clause.roles & WORKER):
-        spans = cues.get("need.wants")
-        if not spans and clause.has("need.any", clause.start):
-            spans = cues["need.any"]
-    if not spans and "need.lacks" in cues:
-        # "Seedhi chahiye" wants a thing; "karna chahiye" only gives advice.
-        before = clause.words[cues["need.lacks"][0][0] - 1].roles
-        spans = None if before & (CLOSING_VERB | GRAMMAR) else cues["need.lacks"]
-    if not spans or not clause.covered("need.idiom").isdisjoint(range(*spans[0])):
-        return None
-    start, end = spans[0]
-    if start and clause.words[start - 1].roles & NEGATION:
-        return None
-    if clause.is_verb_last or end >= clause.end:
-        asking = clause.covered("need.closes", "need.wants", "need.lacks", "need.frame")
-        chosen = [at for at in range(clause.start, clause.end) if at not in asking]
-    else:
-        chosen = list(range(end, clause.end))
-    reading = reading_of(Kind.NEED, SURE, clause, chosen)
-    return reading if reading.task.objects or reading.task.action else None
-
-
-def _request(clause: Clause, verb: int, confidence: float, opens_at: int) -> Reading:
-    last, end = addressed_last(clause)
-    person = (opens_at > clause.start and addressed(clause, opens_at)[0]) or last
-    return reading_of(Kind.REQUEST, confidence, clause, range(verb, end), verb, person)
 
 
 def with_what_is_lacked(asking: Reading, message: Clause) -> Reading:
@@ -116,7 +70,7 @@ def _asked(clause: Clause) -> Reading | None:
                 is_task = start <= clause.start and roles & (BASE | PAST | IDLE) == BASE
                 is_unknown_verb = False
             if is_task or is_unknown_verb or clause.has("request.undertaking", verb):
-                return _request(clause, verb, confidence, start)
+                return request_at(clause, verb, confidence, start)
     return None
 
 
@@ -134,61 +88,3 @@ def _passed_on(clause: Clause) -> Reading | None:
         if clause.words[start - 1].roles & (WORKER | SOMEONE | HONORIFIC):
             return reading_of(Kind.REQUEST, UNSURE, clause, range(clause.start, clause.end))
     return None
-
-
-def _ordered(clause: Clause) -> Reading | None:
-    """A bare order: "Ravi, bring the keys", "send me the bill please"."""
-    opening = clause.words[clause.start].roles
-    if (opening & GRAMMAR and not opening & BASE) or "request.idiom" in clause.cues:
-        return None
-    words = clause.words
-    if not any(words[at - 1].roles & BASE for at, _ in clause.cues["request.object"]):
-        return None
-    person, verb = addressed(clause)
-    if not words[verb].roles & BASE and (found := name_at(clause, verb)):
-        person, verb = found
-    roles = words[verb].roles
-    if not roles & BASE or roles & IDLE or not (roles & CHORE or person) or clause.is_verb_last:
-        return None
-    if clause.past("request.object", verb + 1) == verb + 1:
-        return None
-    is_polite = "request.please" in clause.cues
-    return _request(clause, verb, SURE if person or is_polite else UNSURE, verb)
-
-
-def _verb_last(clause: Clause) -> Reading | None:
-    if not clause.is_verb_last:
-        return None
-    words = clause.words
-    asks = clause.cues.get("request.closes")
-    at = asks[0][0] - 1 if asks else clause.end - 1
-    while at > 0 and words[at].roles & (HONORIFIC | FILLER | SOMEONE):
-        at -= 1
-    roles = words[at].roles
-    follows_root = at > 0 and words[at - 1].roles & ROOT and roles & HELPING
-    is_polite = "request.please" in clause.cues or "request.everyone" in clause.cues
-    if asks:
-        is_order = roles & (ROOT | OTHER_FORM)
-    elif roles & INFINITIVE:
-        is_order = words[at].form[-1] == "a" and (follows_root or is_polite or roles & CHORE)
-    else:
-        is_order = roles & ORDER or (follows_root and roles & ROOT and is_polite)
-    if not is_order or at in clause.covered("request.idiom"):
-        return None
-    verb = main_verb(clause, at)
-    if words[verb].roles & IDLE or any(w.roles & NEGATION for w in words[max(0, verb - 1) : at]):
-        return None
-    if not asks and clause.is_question and not follows_root:
-        return None
-    person, start = addressed(clause)
-    found = None if person else name_at(clause, clause.start)
-    if found and not words[found[1]].roles & GRAMMAR:
-        person, start = found
-    start = next((n + 1 for n in range(verb - 1, start, -1) if words[n].roles & PAUSE), start)
-    asking = clause.covered("request.frame", "request.please")
-    end = asks[0][1] if asks else at + 1
-    chosen = [n for n in range(start, min(end, clause.end)) if n not in asking]
-    confidence = SURE if person or is_polite or asks else UNSURE
-    if confidence == UNSURE and not (follows_root or words[verb].roles & CHORE):
-        return None
-    return reading_of(Kind.REQUEST, confidence, clause, chosen, verb, person)

@@ -15,12 +15,14 @@ from intents.words.roles import (
     CLOSING_VERB,
     DANGLING,
     DETERMINER,
+    DID,
     FILLER,
     GENERIC,
     GRAMMAR,
     HELPING,
     HONORIFIC,
     IDLE,
+    INFINITIVE,
     JOINING,
     ME,
     NOUN_TOO,
@@ -153,6 +155,9 @@ def main_verb(clause: Clause, last: int) -> int:
     """In "pay kar dunga" or "bhar diya", the word that says what is done."""
     words, at = clause.words, last
     while at > 0 and words[at].roles & HELPING and words[at - 1].roles & CLOSING_VERB:
+        before = words[at - 1].roles
+        if (before & INFINITIVE and before & IDLE) or (before & DID and at < last):
+            break  # "Khana de dunga" gives food, and "bacha hua de dunga" what is left.
         at -= 1
     carries_another = words[at].roles & (GENERIC | HELPING)
     if at > 0 and carries_another and words[at - 1].roles & (OPENING_VERB | CHORE):

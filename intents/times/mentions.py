@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from intents.times.almanac import days_of, one_day
-from intents.times.overlap import overlap
+from intents.times.overlap import overlap, placed_in
 from intents.times.pieces import PLAIN, Link, Piece
 from intents.times.rules import Token
 from intents.times.values import Clock, Days, Length, Part, Relation, Viewpoint
@@ -135,6 +135,14 @@ def _sets_the_scene(mention: Mention, best: Mention, tokens: list[Token]) -> boo
     return bool(gap) and "subject" in gap[0] and all(map(_OTHER_MATTER.isdisjoint, gap))
 
 
+def _in_that_month(month: Mention, best: Mention, tokens: list[Token]) -> Days | None:
+    """ "Next month's meeting is on the 11th", but not "I'll pay next month's rent on the 11th"."""
+    if month.spans[0][0] != tokens[1].start or best.relation or not (month.days and best.days):
+        return None
+    is_someones_task = is_said("subject", tokens)
+    return None if is_someones_task else placed_in(month.days, best.days)
+
+
 def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Mention | None:
     """The mention that gives the deadline, with what other mentions add to it."""
     timed = [m for m in mentions if m.days or m.clock or m.part or m.delay or m.now]
@@ -147,6 +155,8 @@ def choose(mentions: list[Mention], tokens: list[Token], view: Viewpoint) -> Men
         best = replace(best.until, days=days, spans=best.spans + best.until.spans, relation=None)
         timed = [best]
     for other in timed:
+        if other is timed[0] and other.aside and other.days and other.days.is_month:
+            best.days = _in_that_month(other, best, tokens) or best.days
         if other is best or other.aside or best.aside:
             continue
         if best.fits(other, other is timed[0] and _sets_the_scene(other, best, tokens)):

@@ -38,6 +38,12 @@ def clauses(message: Clause) -> list[Clause]:
     return [clause for sentence in sentences for clause in _cut(sentence, _turns(sentence))]
 
 
+def after_last_pause(clause: Clause, at: int) -> int:
+    while at > clause.start and not clause.words[at - 1].roles & PAUSE:
+        at -= 1
+    return at
+
+
 def _listed(message: Clause) -> list[Clause]:
     """A line such as "Tomorrow I'll:" opens each of the lines below it."""
     heading, *lines = message.text.strip().splitlines()
@@ -99,6 +105,7 @@ def _turns(sentence: Clause) -> list[int]:
         starts.update(at + 2 for at, w in enumerate(words) if w.roles & (I_WILL | DID | ORDER))
     if not starts:
         return []
+    starts.difference_update(start + 1 for start, _ in cues.get("talk.same_thought", ()))
     leaning = [cues[cue][0][0] for cue in _LEANS_ON_THE_REST if cue in cues]
     last = min([sentence.end - 1, *leaning])
     cuts: list[int] = []

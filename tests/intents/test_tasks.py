@@ -211,8 +211,8 @@ def test_only_a_bare_time_has_no_task():
 
 
 def test_an_intention_that_the_rules_cannot_read_is_marked_for_a_model():
-    assert reading("Expect it from me by Friday").unread
-    assert reading("The gate lock is on me, tomorrow at 11").unread
+    assert reading("I owe you the receipt by Friday").unread
+    assert reading("The gate lock is down to me and Anil, tomorrow at 11").unread
     assert not reading("What a lovely evening").unread
 
 
