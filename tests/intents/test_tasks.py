@@ -212,7 +212,7 @@ def test_only_a_bare_time_has_no_task():
 
 def test_an_intention_that_the_rules_cannot_read_is_marked_for_a_model():
     assert reading("I owe you the receipt by Friday").unread
-    assert reading("The gate lock is down to me and Anil, tomorrow at 11").unread
+    assert reading("The gate lock will be ready, tomorrow at 11").unread
     assert not reading("What a lovely evening").unread
 
 
