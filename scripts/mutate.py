@@ -42,7 +42,7 @@ RULES = {
     ),
     "cards": (
         ["introductions.profile_rules.*"],
-        [f"introductions/test_{each}.py" for each in ("notes", "needs", "consent")],
+        ["introductions/test_consent.py", "introductions/test_notes.py"],
     ),
     "promises": (["promises.closing.*"], ["promises", "evidence/test_proof.py"]),
 }
@@ -83,9 +83,8 @@ def quick_scratch_database(monkeypatch):
     engine.dispose()
     with engine.connect() as db:
         db.connection.deserialize(empty)
-    monkeypatch.setattr(
-        database, "connect", lambda url: engine if url == "sqlite://" else connect(url)
-    )
+    spare = {"sqlite://": engine}  # a second street in one story gets a database of its own
+    monkeypatch.setattr(database, "connect", lambda url: spare.pop(url, None) or connect(url))
     monkeypatch.setattr(database, "migrate", lambda each: each is engine or migrate(each))
 
 

@@ -65,3 +65,20 @@ def test_once_the_visit_is_overdue_whoever_was_alerted_needs_only_a_button(stree
     street.arjun.says("Lakshmi is fine").receives("confirm with a button").tap("fine")
     assert states(street) == [("done", "said")]
     street.skip_messages()
+
+
+def test_her_neighbour_needs_the_code_and_the_secretary_only_a_button(street):
+    street.sunita.says("Lakshmi is fine").receives("confirm with a button")
+    street.meena.says("Lakshmi is fine").receives("send me the code", "Lakshmi")
+    assert states(street) == [("open", None)]
+    street.skip_messages()
+
+
+def test_a_code_in_writing_ignores_quiet_hours_and_is_not_sent_again_unasked(enrolled):
+    street = enrolled(checkin="visit", channel="telegram", phone="")
+    street.lakshmi.says("/quiet 06:00-12:00")
+    street.skip_messages()
+    street.ravi.says("/code").receives("giving Lakshmi")
+    street.lakshmi.receives("this code")
+    street.ravi.says("Lakshmi is fine").receives("send me the code")
+    street.sunita.receives("Do you vouch")

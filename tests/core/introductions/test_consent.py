@@ -16,13 +16,14 @@ from core.people import Person
 NOW = datetime(2027, 3, 1, 6, tzinfo=UTC)
 CHESS, YOGA = (p.Redrafted((line,), Phrase("as_is")) for line in ("I love chess", "I teach yoga"))
 YES, NO = Answer("asha", p.CARD, "yes"), Answer("asha", p.CARD, "no")
+NOTES = ("first", "second", "third")
 LINKED = Peers((Peer("Lake View", "https://lake.example/a2a", "ab"),))
 
 
 def after(*steps):
     """Her profile, and the cards that others can find. A step may also be a wait or a setting."""
     here = Neighbourhood("here", "Here", "UTC", {}, [Person(id="asha", name="Asha")])
-    me, shown, now = p.Profile(person="asha"), {}, NOW
+    me, shown, now = p.Profile(person="asha", notes=NOTES), {}, NOW
     for number, step in enumerate(steps):
         if isinstance(step, Peers):
             here.adopt(step)
@@ -77,3 +78,27 @@ def test_a_block_lasts_until_she_lifts_it():
     both = p.Blocked("ravi", True), p.Blocked("dev", True)
     assert after(*both)[0].blocked == ("ravi", "dev")
     assert after(*both, p.Blocked("ravi", False))[0].blocked == ("dev",)
+
+
+def met(verdict):
+    facts = {"person": "ravi", "name": "Ravi", "at": NOW, "their_line": "", "my_line": ""}
+    return p.Remembered(p.Memory(**facts, verdict=verdict))
+
+
+def test_not_again_blocks_and_no_other_verdict_does():
+    for verdict in p.Verdict:
+        assert after(met(verdict))[0].blocked == ("ravi",) * (verdict is p.Verdict.NOT_AGAIN)
+
+
+def test_what_she_erases_is_gone_and_a_reflection_under_way_cannot_bring_it_back():
+    assert after(p.Unnoted(1))[0].notes == ("first", "third")
+    well = met(p.Verdict.WELL)
+    me, _ = after(well, timedelta(days=2), well)
+    assert me.memories and me.unreflected
+    me, _ = after(well, timedelta(days=2), well, p.Unnoted(None))
+    assert (me.notes, me.memories, me.unreflected, me.reflect_at) == ((), (), (), None)
+    assert after(well, p.Hidden())[0].reflect_at is None
+
+    reflected = p.Reflected(note="second, again", card_line="", erasures=0, listing=None)
+    assert after(reflected)[0].notes == (*NOTES, "second, again")
+    assert after(p.Unnoted(1), reflected)[0].notes == ("first", "third")

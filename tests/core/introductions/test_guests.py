@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from core.cases import Answer, Tick
+from core.effects import Tell
 from core.introductions import wire
 from core.introductions.meeting import MEET, MOST_MOVES, Guest, Meeting, Moved, Party, Stage
 from core.introductions.meeting_rules import decide
@@ -70,6 +71,13 @@ def test_it_is_booked_and_a_number_crosses_only_on_both_yeses_for_the_same_time(
         assert (meeting.stage, told) == (stage, sent), inputs
     assert after(YES, BOTH)[0].guest.phone == THEIRS
     assert after(YES, BOTH, route=("a", "b"))[1] == [yes(), yes(True)]  # a relay could read it
+
+
+def test_she_is_given_her_guests_number_with_the_booking():
+    meeting, _ = after(YES)
+    outcome = decide(meeting, wire.Received(("a",), BOTH), Scene(NOW, HERE, "meeting", "0"))
+    (told,) = [each for each in outcome.effects if isinstance(each, Tell)]
+    assert told.to == "asha" and THEIRS in repr(told.text)
 
 
 def test_neither_side_is_left_booked_alone():

@@ -60,6 +60,40 @@ def test_a_no_cannot_be_told_from_silence(street_of):
     assert any("with Ravi?" in text for _, text in seen)
 
 
+def test_a_yes_that_is_taken_back_books_nothing(street):
+    ashas, dorothys = proposed(street)
+    dorothys.tap("yes").receives("I'll tell you")
+    street.dorothy.says("/calloff").receives("Nobody is told")
+    ashas.tap("yes").receives("I'll tell you")
+    assert state(street) == "proposed"
+    street.asha.says("/calloff").receives()
+    assert state(street) == "cancelled"
+
+
+def test_whoever_asked_or_said_yes_hears_that_it_lapsed(street):
+    proposed(street)[1].tap("yes").receives("I'll tell you")
+    street.at("2027-03-02T09:00")
+    assert "look" in street.asha.receives("not confirmed in time").text
+    assert "look" not in street.dorothy.receives("not confirmed in time").text
+
+
+def test_a_booking_ends_the_need_and_is_remembered_two_hours_before(street):
+    booked(street)
+    assert "stitch" not in street.asha.says("/needs").receives().text
+    street.at("2027-03-02T07:59")
+    street.is_quiet()
+    street.at("08:00")
+    street.asha.receives("Dorothy")
+    street.dorothy.receives("Asha")
+
+
+def test_quiet_hours_send_nobody_to_a_meeting_that_is_off(street):
+    booked(street)
+    street.at("2027-03-02T06:30")
+    street.dorothy.says("/calloff").receives("is off")
+    assert b"STATUS:CANCELLED" in street.asha.receives("is off").shown.document.content
+
+
 def test_a_declined_pair_is_not_offered_again_in_either_direction(street):
     proposed(street)[0].tap("no").receives("won't suggest it again")
     street.at("2027-03-05T12:00")

@@ -6,9 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from core.effects import Save
+from core.membership.claims import proposed
 from core.membership.invitations import invitation
 from core.membership.revision import Revision, amended
-from core.people import Address, Person
+from core.people import PHONE, Address, Person
 from core.turns import Join, Tap, Words
 from doorstep.rehearsal.phones import Phones
 
@@ -70,6 +71,7 @@ def test_a_new_address_sees_nothing_approves_nothing_and_can_be_refused(street_o
     street.meena.receives("Asha said no")
     street.at("2027-03-04T16:00")
     assert theirs not in street.stage.person("Asha").addresses()
+    assert street.stage.person("Asha").phone == OLD
     comes_from(street, theirs, "/list")
     assert sent[theirs.id][-1].to is None
     street.skip_messages()
@@ -150,6 +152,38 @@ def test_a_number_given_before_she_came_is_shown_to_her(street_of):
     street.asha.receives("I also have", NEW).tap("no").receives("refused")
     street.meena.receives("Asha said no")
     assert street.stage.person("Asha").addresses() == (WAYS["account"],)
+
+
+@pytest.mark.parametrize("answer", ["yes", "no", None])
+def test_an_account_given_before_she_came_is_put_once_to_her_own_phone(street_of, sent, answer):
+    street, theirs = street_of(MEENA), WAYS["account"]
+    asha = proposed(Person(id="a" * 23, name="Asha", phone=OLD), theirs)
+    street.do(street.stage.apply([Save(asha)]))
+    comes_from(street, Address("sms", OLD), "/list")
+    (asked,) = [shown for shown in sent[OLD] if shown.text.startswith("Asha, I also have")]
+    if answer:
+        comes_from(street, Address("sms", OLD), Tap(asked.buttons[answer == "yes"].data))
+    street.at("2027-03-05T15:00")
+    assert sum(shown.text.startswith("Asha, I also have") for shown in street.unread) == 1
+    assert theirs.id not in sent
+    asha = street.stage.person("Asha")
+    assert (asha.phone, asha.linked) == (OLD, () if answer == "no" else (theirs,))
+    street.skip_messages()
+
+
+def test_one_address_waits_for_each_channel_and_giving_it_again_does_not_restart_it():
+    asha = Person(id="a", name="Asha", phone=OLD, heard=True)
+    first, account, second = Address(PHONE, NEW), WAYS["account"], Address(PHONE, "+919000000008")
+    waiting = proposed(proposed(asha, first), account)
+    assert [claim.way for claim in waiting.claims] == [first, account]
+    assert proposed(waiting, first) == waiting
+    assert [claim.way for claim in proposed(waiting, second).claims] == [account, second]
+
+
+def test_quiet_hours_cannot_hide_the_question(street_of):
+    street = street_of(MEENA, ASHA, now="2027-03-01T23:00")
+    set_phone(street, "Asha", NEW)
+    street.asha.receives("Is it yours?")
 
 
 def test_the_command_line_is_believed_at_once(street_of):
