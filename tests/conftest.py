@@ -5,7 +5,8 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
-from tests import postgres
+from adapters.store import database
+from tests import postgres, shortcuts
 from tests.street import Street
 
 # Before boto3 loads: tests must never look for real credentials.
@@ -35,12 +36,20 @@ def pytest_collection_finish():
 
 
 def pytest_collection_modifyitems(config, items):
+    # Those at the top are among the longest, and a worker that began one last would finish alone.
+    items.sort(key=lambda item: item.nodeid.split("::")[0].count("/") > 1)
     if config.getoption("--stories-on-postgresql"):
         items[:] = [
             item
             for item in items
             if "street_of" in item.fixturenames or item.nodeid.startswith("tests/core/")
         ]
+
+
+@pytest.fixture(autouse=True)
+def sqlite_shortcuts(monkeypatch):
+    monkeypatch.setattr(database, "connect", shortcuts.connect)
+    monkeypatch.setattr(database, "migrate", shortcuts.migrate)
 
 
 @pytest.fixture(autouse=True)
@@ -60,9 +69,15 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def postgres_server():
+def running_postgres():
     with postgres.server(durable=False) as server:
         yield server
+
+
+@pytest.fixture
+def postgres_server(running_postgres):
+    running_postgres.take_back_databases()
+    return running_postgres
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -13,6 +13,11 @@ import psycopg
 from adapters.store.tables import metadata
 from tests.program import free_port
 
+DISCONNECT_THE_OTHERS = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()
+"""
+
 
 def programs():
     installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -24,7 +29,7 @@ def programs():
 class Server:
     def __init__(self, folder, durable=True):
         self._durable = durable
-        self._spare = []
+        self._spare, self._given_out, self._taken_back = [], [], []
         self._folder = folder
         self._port = free_port()
         self._numbers = count()
@@ -45,6 +50,22 @@ class Server:
         self._run("pg_ctl", "stop", "-m", "immediate")
 
     def new_database(self):
+        """One with no tables in it."""
+        if self._taken_back:
+            with psycopg.connect(url := self._taken_back.pop(), autocommit=True) as db:
+                db.execute(DISCONNECT_THE_OTHERS)
+                db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        else:
+            url = self._create_database()
+        self._given_out.append(url)
+        return url
+
+    def take_back_databases(self):
+        """To be used again: each is 300 files, and deleting dozens of them takes ten seconds."""
+        self._taken_back += self._given_out
+        self._given_out = []
+
+    def _create_database(self):
         name, address = (
             f"test{next(self._numbers)}",
             f"postgresql://doorstep@127.0.0.1:{self._port}",
@@ -56,7 +77,7 @@ class Server:
     @contextmanager
     def borrowed_database(self):
         """An empty one. Emptying a used one is many times quicker than making another."""
-        url = self._spare.pop() if self._spare else self.new_database()
+        url = self._spare.pop() if self._spare else self._create_database()
         yield url
         with psycopg.connect(url) as db:
             db.execute(";".join(f"DELETE FROM {table}" for table in metadata.tables))

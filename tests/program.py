@@ -5,8 +5,14 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
+
+from typer.testing import CliRunner
+
+from doorstep.cli import main
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "doorstep"]
@@ -18,7 +24,17 @@ def free_port():
 
 
 def doorstep(*arguments, input="", succeeds=True, **environment):
-    """Its output if it succeeds, or its complaint if it is expected to fail."""
+    """Its output if it succeeds, or its complaint if it is expected to fail.
+
+    It runs in this process, since a new one spends a second on imports.
+    """
+    with ThreadPoolExecutor(1) as thread:  # the test may have an event loop of its own running
+        result = thread.submit(_run_here, list(map(str, arguments)), input, environment).result()
+    return _outcome(result, succeeds)
+
+
+def doorstep_process(*arguments, input="", succeeds=True, **environment):
+    """The same in a process of its own: for servers, and where a fresh start is the point."""
     result = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         input=input,
@@ -27,6 +43,30 @@ def doorstep(*arguments, input="", succeeds=True, **environment):
         cwd=ROOT,
         env=os.environ | environment,
     )
+    return _outcome(result, succeeds)
+
+
+def _run_here(arguments, input, environment):
+    with (
+        patch.dict(os.environ, environment),
+        patch.object(sys, "argv", ["doorstep", *arguments]),
+        patch.object(os, "umask"),  # or it would hold for all later tests
+        CliRunner().isolation(input) as (out, complaints, _),
+    ):
+        status = 0
+        try:
+            main()
+        except SystemExit as ending:
+            status = ending.code or 0
+        if isinstance(status, str):
+            print(status, file=sys.stderr)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        printed = out.getvalue().decode(), complaints.getvalue().decode()
+    return subprocess.CompletedProcess(arguments, status, *printed)
+
+
+def _outcome(result, succeeds):
     assert "Traceback" not in result.stderr, result.stderr
     assert (result.returncode == 0) == succeeds, result.stdout + result.stderr
     return result.stdout if succeeds else result.stderr or result.stdout

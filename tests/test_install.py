@@ -5,15 +5,17 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
+from contextlib import suppress
+from pathlib import Path
 
 import httpx
-import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests import program
-from tests.program import ROOT, doorstep, serving
+from tests.program import ROOT, doorstep_process, serving
 
 LOCK = ROOT / "requirements.lock"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
@@ -45,21 +47,49 @@ def files_in(root):
     return {path.relative_to(root) for path in paths if path.suffix != ".pyc"}
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_git])
-def test_it_installs_and_runs_elsewhere(source, tmp_path, monkeypatch):
+def contents(packages):
+    ours = [*(packages / each for each in files_in(packages)), *packages.glob("doorstep-*/entry*")]
+    libraries = {each.name for each in packages.glob("*.dist-info")}
+    return {file.relative_to(packages): file.read_bytes() for file in ours}, libraries
+
+
+def installed(source, folder):
+    """The site-packages of a new environment."""
     assert shutil.which("uv"), "uv is not installed; `make test` fetches it"
-    venv = tmp_path / "venv"
+    venv = folder / "venv"
     run("uv", "venv", "--quiet", "--python", sys.executable, venv)
     install = ("uv", "pip", "install", "--quiet", "--no-compile-bytecode", "-p", venv, "-c", LOCK)
-    run(*install, source(tmp_path / "source"))
-    assert files_in(next(venv.glob("lib/*/site-packages"))) == files_in(ROOT)
+    run(*install, source(folder / "source"))
+    return next(venv.glob("lib/*/site-packages"))
 
+
+def borrow_bytecode(packages):
+    """Compiling it again would take most of the test's time. Python ignores any that is stale."""
+    ours = Path(sysconfig.get_path("purelib"))
+    for library in (each.name for each in packages.iterdir()):
+        for compiled in (ours / library).rglob("*.pyc"):
+            with suppress(OSError):
+                (copy := packages / compiled.relative_to(ours)).parent.mkdir(exist_ok=True)
+                copy.hardlink_to(compiled)
+
+
+def test_it_installs_from_a_wheel_or_from_git_and_runs_elsewhere(tmp_path, monkeypatch):
+    packages, others = (
+        installed(each, tmp_path / each.__name__) for each in (from_a_wheel, from_git)
+    )
+    assert files_in(packages) == files_in(ROOT)
+    # The same files, entry point and libraries: so what works in one works in the other.
+    assert contents(others) == contents(packages)
+
+    borrow_bytecode(packages)
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    monkeypatch.setattr(program, "COMMAND", [venv / "bin" / "doorstep"])
+    monkeypatch.setattr(program, "COMMAND", [tmp_path / "from_a_wheel/venv/bin/doorstep"])
     monkeypatch.setattr(program, "ROOT", tmp_path)
-    assert "Created Elm Street" in doorstep("init", "--name", "Elm Street", "--zone", "UTC")
-    assert "25 minutes left" in doorstep("play", "promise")
-    reading = doorstep("read", "--jsonl", input='{"text": "I\'ll call Mom tomorrow at 7 pm"}')
+    assert "Created Elm Street" in doorstep_process("init", "--name", "Elm Street", "--zone", "UTC")
+    assert "25 minutes left" in doorstep_process("play", "promise")
+    reading = doorstep_process(
+        "read", "--jsonl", input='{"text": "I\'ll call Mom tomorrow at 7 pm"}'
+    )
     assert json.loads(reading)["kind"] == "promise"
 
     with (

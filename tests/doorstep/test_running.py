@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.program import doorstep, free_port, serving, wait_for
+from tests.program import doorstep, doorstep_process, free_port, serving, wait_for
 from tests.stand_ins.telegram import GROUP, Telegram
 
 
@@ -17,7 +17,8 @@ def green_park():
     doorstep("init", "--name", "Green Park", "--zone", "Asia/Kolkata")
 
 
-def test_a_first_promise_from_init_to_verify(green_park, home):
+def test_a_first_promise_from_init_to_verify(home):
+    doorstep_process("init", "--name", "Green Park", "--zone", "Asia/Kolkata")
     with Telegram() as telegram, serving(**telegram.environment) as process:
         invitation = json.loads(doorstep("invite", "Asha", "--json", **telegram.environment))
         assert f"https://t.me/doorstep_bot?start={invitation['code']}" in str(invitation)
@@ -26,8 +27,8 @@ def test_a_first_promise_from_init_to_verify(green_park, home):
         wait_for(lambda: len(telegram.sent) == 2)
         with urllib.request.urlopen(f"{process.url}/healthz") as health:
             assert health.status == 200
-        assert "already running" in doorstep("serve", "--port", "0", succeeds=False)
-        assert "✓ Telegram accepts" in doorstep("doctor", **telegram.environment)
+        assert "already running" in doorstep_process("serve", "--port", "0", succeeds=False)
+        assert "✓ Telegram accepts" in doorstep_process("doctor", **telegram.environment)
         telegram.privacy_mode = True
         assert "Privacy mode hides Tower A" in doorstep(
             "doctor", succeeds=False, **telegram.environment
@@ -67,7 +68,7 @@ def test_a_misspelt_zone_is_named():
 
 def test_a_damaged_database_is_reported_without_a_traceback(green_park, home):
     (home / "doorstep.db").write_bytes(b"not a database" * 1000)
-    assert "cannot be used" in doorstep("verify", succeeds=False)
+    assert "cannot be used" in doorstep_process("verify", succeeds=False)
     assert "cannot open its data" in doorstep("doctor", succeeds=False)
 
 

@@ -87,8 +87,9 @@ async def test_the_fallback_answers_and_the_swap_is_logged(
     trouble, first, second, models_from, caplog
 ):
     first.answer = trouble
+    await ask(models_from(second.settings("local")))  # its client loads now, off the clock
     settings = first.settings("anthropic") | second.settings("local", "FALLBACK_MODEL")
-    answer = await ask(models_from(settings, seconds=6))
+    answer = await ask(models_from(settings, seconds=6 if trouble is SLOW else 60))
     assert (answer.value.number, answer.by.provider) == (5, "local")
     assert [record.levelno for record in caplog.records] == [logging.WARNING]
 

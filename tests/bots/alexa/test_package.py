@@ -6,17 +6,15 @@ import struct
 from collections import Counter
 
 import pytest
-from typer.testing import CliRunner
 
 from bots.alexa.package import package
 from bots.alexa.vocabulary import Intent, vocabularies
 from core.effects import Save
-from core.errors import InputError
 from core.people import Person
 from doorstep.channels import alexa
-from doorstep.cli import app
 from doorstep.install import open_install
 from tests import service as services
+from tests.program import doorstep
 from tests.stand_ins.alexa import CREDENTIALS, Echo
 
 FILES = package("https://doorstep.example/alexa", wildcard=True)
@@ -27,10 +25,6 @@ every_locale = pytest.mark.parametrize("locale", ["en-IN", "en-US", "hi-IN"])
 def model(locale):
     document = json.loads(FILES[f"interactionModels/custom/{locale}.json"])
     return document["interactionModel"]["languageModel"]
-
-
-def doorstep(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
 @every_locale
@@ -74,15 +68,13 @@ def test_the_package_is_written_for_this_installs_address(tmp_path, monkeypatch)
     written = json.loads((tmp_path / "skill/skill-package/skill.json").read_bytes())
     endpoint = {"uri": "https://home.example/alexa", "sslCertificateType": "Trusted"}
     assert written["manifest"]["apis"]["custom"]["endpoint"] == endpoint
-    with pytest.raises(InputError, match="holds other files"):
-        doorstep("alexa", "package", tmp_path)
+    assert "holds other files" in doorstep("alexa", "package", tmp_path, succeeds=False)
 
 
 @pytest.mark.parametrize("address", ["", "http://home.example", "https://home.example:8443"])
 def test_an_address_that_amazon_cannot_call_is_refused(tmp_path, monkeypatch, address):
     monkeypatch.setenv("DOORSTEP_PUBLIC_URL", address)
-    with pytest.raises(InputError, match="DOORSTEP_PUBLIC_URL"):
-        doorstep("alexa", "package", tmp_path / "skill")
+    assert "DOORSTEP_PUBLIC_URL" in doorstep("alexa", "package", tmp_path / "skill", succeeds=False)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from datetime import UTC, datetime
+from functools import cache
 from string import Formatter
 
 import pytest
@@ -42,12 +43,17 @@ def literals(node):
     return []
 
 
-CALLS = list(calls("phrase", "Phrase", "Choice"))
-PHRASES = [(where, call) for where, call in CALLS if call.func.id != "Choice"]
+@cache
+def wording_calls():
+    return list(calls("phrase", "Phrase", "Choice"))
+
+
+def phrase_calls():
+    return [(where, call) for where, call in wording_calls() if call.func.id != "Choice"]
 
 
 def label_keys():
-    for _, call in CALLS:
+    for _, call in wording_calls():
         if call.func.id == "Choice":
             named = [each.value for each in call.keywords if each.arg == "label"]
             label = next(iter(call.args[1:2] + named), None)
@@ -104,7 +110,7 @@ def test_a_variant_needs_no_blank_that_its_phrase_lacks():
 
 
 def test_every_phrase_that_the_source_names_exists_and_is_given_its_blanks():
-    named = [(where, key, call) for where, call in PHRASES for key in literals(call.args[0])]
+    named = [(where, key, call) for where, call in phrase_calls() for key in literals(call.args[0])]
     assert len(named) > 50
     assert [(where, key) for where, key, _ in named if key not in ENGLISH] == []
     for where, key, call in named:
@@ -114,7 +120,7 @@ def test_every_phrase_that_the_source_names_exists_and_is_given_its_blanks():
 
 
 def test_every_key_that_the_source_builds_can_exist():
-    for where, call in PHRASES:
+    for where, call in phrase_calls():
         if isinstance(built := call.args[0], ast.JoinedStr):
             parts = (re.escape(p.value) if literals(p) else ".*" for p in built.values)
             pattern = re.compile("".join(parts))

@@ -5,23 +5,14 @@ from datetime import timedelta
 import httpx
 from moto.server import ThreadedMotoServer
 from moto.sns.models import sns_backends
-from typer.testing import CliRunner
 
 from adapters.store.notes import SqlNotes
 from core.effects import Tell
 from core.messages import Urgency, phrase
-from doorstep.cli import app
 from doorstep.install import Install, utc_now
 from tests.bots.drivers.twilio import ASHA, Texts
-from tests.program import free_port, serving
+from tests.program import doorstep, free_port, serving
 from tests.service import eventually, running
-
-
-def doorstep(*arguments, succeeds=True, **environment):
-    """In this process, since starting the program eight times would take most of the time."""
-    result = CliRunner().invoke(app, arguments, env=environment)
-    assert (result.exit_code == 0) == succeeds, (result.output, result.exception)
-    return result.output or str(result.exception)
 
 
 def test_from_an_empty_account_to_a_test_call(twilio):

@@ -1,11 +1,10 @@
 import pytest
-from typer.testing import CliRunner
 
 from core.deliveries.feeds import Feed
 from core.effects import Start
-from doorstep.cli import app
 from doorstep.reading.aids import Aids
 from tests.millbrook import MAP, ZONE, closure, plan, rss, wzdx
+from tests.program import doorstep
 from tests.stand_ins.models import ModelServer
 from tests.stand_ins.roads import FeedServer
 
@@ -101,10 +100,6 @@ def test_a_models_reading_counts_only_if_it_is_in_the_text_and_verified(
     if not is_placed:
         town.maria.receives("is in blue")
         town.maria.receives("can't place")
-
-
-def doorstep(*arguments):
-    return CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False).output
 
 
 def test_the_commands(tmp_path, server):

@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from tests.program import doorstep, serving
+from tests.program import doorstep_process, serving
 
 WORDS = {"who": "Asha", "words": "remind me to feed the cat at 7"}
 
@@ -52,7 +52,9 @@ def test_a_bad_form_is_refused_with_its_cause(client, path, form, cause):
 
 
 def test_a_port_in_use_is_named(client):
-    assert "Try another --port" in doorstep("demo", "--port", client.base_url.port, succeeds=False)
+    assert "Try another --port" in doorstep_process(
+        "demo", "--port", client.base_url.port, succeeds=False
+    )
 
 
 def test_it_leaves_nothing_in_the_data_folder(home):

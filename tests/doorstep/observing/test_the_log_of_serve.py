@@ -8,10 +8,8 @@ import sys
 from urllib.parse import urlsplit
 
 import httpx
-from typer.testing import CliRunner
 
-from doorstep.cli import app
-from tests.program import ROOT, wait_for
+from tests.program import ROOT, doorstep, wait_for
 from tests.stand_ins import telegram as bot_api
 from tests.stand_ins import twilio as twilio_api
 
@@ -41,17 +39,11 @@ main()
 """
 
 
-def command(*arguments):
-    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
 def test_the_log_follows_a_promise_and_gives_nothing_away(tmp_path):
-    command("init", "--name", "Green Park", "--zone", "Asia/Kolkata")
+    doorstep("init", "--name", "Green Park", "--zone", "Asia/Kolkata")
     (roster := tmp_path / "roster.csv").write_text(f"name,phone,channel\nAsha,{PHONE},telegram\n")
-    command("roster", "import", str(roster))
-    code = json.loads(command("invite", "Asha", "--json"))["code"]
+    doorstep("roster", "import", str(roster))
+    code = json.loads(doorstep("invite", "Asha", "--json"))["code"]
     log, promise = tmp_path / "log", "I'll buy the insulin tomorrow at 11"
 
     with (

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from doorstep.reading.aids import check, findings
-from tests.program import ROOT, doorstep, serving, wait_for
+from tests.program import ROOT, doorstep, doorstep_process, serving, wait_for
 from tests.stand_ins.models import RETIRED, ModelServer
 from tests.stand_ins.telegram import Telegram
 from tests.whisper_model import converted
@@ -63,7 +63,9 @@ def test_a_wrong_setting_is_named(values, cause, settings):
 
 
 def test_serve_does_not_start_on_rules_alone_when_a_model_was_meant():
-    complaint = doorstep("serve", "--port", 0, succeeds=False, DOORSTEP_MODEL="anthropic:small")
+    complaint = doorstep_process(
+        "serve", "--port", 0, succeeds=False, DOORSTEP_MODEL="anthropic:small"
+    )
     assert "DOORSTEP_MODEL_KEY" in complaint
 
 
