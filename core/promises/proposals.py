@@ -1,6 +1,6 @@
 """A promise that waits for its owner's button: someone's request, or an unsure reading."""
 
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from core.effects import Ask, Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
-from core.promises import tracking
+from core.promises import schedule, tracking
 from core.promises.promise import Next, Promise, Step
 from core.questions import Choice
 from core.reach.ways import if_reached
@@ -20,11 +20,17 @@ LEAST_PATIENCE = timedelta(minutes=30)
 
 
 def propose(promise: Promise, scene: Scene) -> Outcome:
-    until = scene.now + PATIENCE
-    if promise.due and promise.due > scene.now:
-        until = max(min(until, promise.due), scene.now + LEAST_PATIENCE)
+    start, asleep = scene.now, None
+    if promise.asked_by:  # the question waits for their quiet hours to end
+        quiet = scene.neighbourhood.quiet_hours_of(promise.owner)
+        start = quiet.release(start, schedule.zone_of(promise, scene)).astimezone(UTC)
+    if promise.due and scene.now < promise.due <= start:
+        start, asleep = scene.now, _news(promise, "asleep", scene)
+    until = start + PATIENCE
+    if promise.due and promise.due > start:
+        until = max(min(until, promise.due), start + LEAST_PATIENCE)
     promise = replace(
-        promise, next=Next(Step.LAPSE, until), round=promise.round + 1, unreached=False
+        promise, next=Next(Step.LAPSE, until), round=promise.round + 1, unreached=bool(asleep)
     )
     if promise.asked_by:
         name = scene.neighbourhood.name_of(promise.asked_by)
@@ -37,6 +43,7 @@ def propose(promise: Promise, scene: Scene) -> Outcome:
         promise,
         Record("promise.proposed", {"asked_by": promise.asked_by}),
         Ask(promise.owner, "track", text, choices, until),
+        asleep,
     )
 
 

@@ -77,3 +77,10 @@ def test_cancel_does_not_deny_what_is_open(street):
     street.asha.says_in_group("Ravi, can you bring the ladder tomorrow?")
     street.ravi.receives("Asha asks")
     street.ravi.says("cancel").receives("couldn't match")
+
+
+def test_a_request_that_quiet_hours_would_hold_too_long_is_handed_back(street):
+    street.at("23:30")
+    street.asha.says_in_group("Ravi, can you switch off the motor at 6 am?").receives("quiet time")
+    street.at("12:00")
+    assert street.case()["state"] == "cancelled"
