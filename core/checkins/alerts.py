@@ -24,6 +24,7 @@ THEY_ARE_FINE = Choice("fine", Phrase("choice.they_are_fine"))
 THEY_NEED_HELP = Choice("help", Phrase("choice.they_need_help"))
 NEEDS_SOMETHING = Choice("needs", Phrase("choice.needs_something"))
 NO_ANSWER = Choice("help", Phrase("choice.no_answer"), "door")
+CANNOT_GO = Choice("no", Phrase("knock.cannot_go"))
 OUT_OF_REACH = Choice("no", Phrase("knock.out_of_reach"))
 IN_AN_EMERGENCY = (THEY_ARE_FINE, Choice("cared_for"), THEY_NEED_HELP)
 NOTHING_MORE = Choice("cared_for", Phrase("choice.nothing_more"))
@@ -95,11 +96,15 @@ def comforted(checkin: CheckIn, text: Phrase) -> Step:
 def what_did_you_find(checkin: CheckIn, person: str, key: str, scene: Scene) -> Ask:
     here = scene.neighbourhood
     text = phrase(key, elder=here.name_of(checkin.elder), number=emergency_number(here))
-    if checkin.is_emergency:
-        return ask(person, "found", text, scene, *IN_AN_EMERGENCY)
-    is_family = person in carers.contacts(here, here.people[checkin.elder])
-    no_answer = OUT_OF_REACH if is_family and not here.people[person].home else NO_ANSWER
-    return ask(person, "found", text, scene, THEY_ARE_FINE, THEY_NEED_HELP, no_answer)
+    is_far = person in carers.contacts(here, here.people[checkin.elder])
+    is_far = is_far and not here.people[person].home
+    choices: tuple[Choice, ...] = IN_AN_EMERGENCY
+    if not checkin.is_emergency:
+        choices = (THEY_ARE_FINE, THEY_NEED_HELP, OUT_OF_REACH if is_far else NO_ANSWER)
+    going = checkin.ladder.going if checkin.ladder else None
+    if going and going.person == person and not is_far:  # or the ladder would wait for nothing
+        choices = (*choices, CANNOT_GO)
+    return ask(person, "found", text, scene, *choices)
 
 
 def shall_i_stand_down(checkin: CheckIn, person: str, scene: Scene) -> Ask:

@@ -69,7 +69,7 @@ def _while_open(checkin: CheckIn, input: Input, scene: Scene) -> Step:
         case Answer(person, "alert"):
             return alarms.said_no(checkin, person, scene)
         case Answer(person, "found", "no") if person in checkin.alerted:
-            # The family cannot reach her either, so the neighbours are asked again now.
+            # Whoever was holding the ladder has come to nothing, so others are asked now.
             return alarms.said_no(checkin.with_ladder(repeat_at=scene.now), person, scene)
         case Left(person):
             return alarms.refused(checkin, person, scene)

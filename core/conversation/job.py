@@ -79,11 +79,8 @@ class BareDone(Job):
 def _one_of_each(
     standings: dict[str, Standing], own: set[str], files: Files
 ) -> dict[str, Standing]:
-    """Of one's own with one title, as a repeat has, the open one that is due first."""
-    in_order = sorted(
-        standings.items(),
-        key=lambda each: (each[1].state is not State.OPEN, each[1].due or files.now),
-    )
+    """Of one's own with one title, as a repeat has, the one that is meant."""
+    in_order = sorted(standings.items(), key=lambda each: picks.likelihood(each[1], files.now))
     first = {each.title if id in own else id: id for id, each in reversed(in_order)}
     return {id: standings[id] for id in first.values()}
 

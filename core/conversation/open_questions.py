@@ -11,6 +11,7 @@ from core.readings import Task
 from core.turns import Line, Words
 
 STILL_THE_TOPIC = timedelta(minutes=30)
+MOST_URGENT = 3
 NEAR = timedelta(hours=3)
 
 
@@ -69,6 +70,6 @@ def bring_back(asked: list[Open], heard: Heard, lead: str) -> list[Effect]:
     about = heard.turn.about
     asked = [each for each in asked if each.case_id == about] or asked
     in_order = sorted(asked, key=lambda each: (each.question.awaited, each.question.asked_at))
-    urgent = [each for each in in_order if each.urgent][-1:]
+    urgent = [*{each.case_id: each for each in in_order if each.urgent}.values()][-MOST_URGENT:]
     newest = [each for each in in_order[-1:] if not each.urgent]
     return [each.again(lead) for each in (*urgent, *newest)]

@@ -93,6 +93,12 @@ def _words_of(text: str) -> set[str]:
     return {word.strip(".,!?।") for word in text.casefold().split()}
 
 
+def likelihood(standing: Standing, now: datetime) -> tuple[bool, bool, timedelta]:
+    """Sorts turns of one task: the open one that fell due last is meant, or else the next."""
+    due = standing.due or now
+    return standing.state is not State.OPEN, due > now, abs(due - now)
+
+
 def which_case(heard: Heard, question: str, titles: Mapping[str, str], now: datetime) -> Start:
     """Ask which case the words are about. The reading is then routed again, to that case."""
     options = [Option(phrase("as_is", text=title), about=id) for id, title in titles.items()]

@@ -63,8 +63,7 @@ def _yes(meeting: Meeting, person: str, scene: Scene) -> Outcome:
     if has_all and not meeting.guest:
         return steps.book(meeting, scene)
     meeting, told = steps.yes_to_guest(meeting, scene)
-    waiting = Tell(person, phrase("intro.waiting", until=meeting.wait_until))
-    return Outcome(meeting, told, None if has_all else waiting)
+    return Outcome(meeting, told, None if has_all else steps.waiting(meeting, person))
 
 
 def _no(meeting: Meeting, person: str, has_left: bool) -> Outcome:

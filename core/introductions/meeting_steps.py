@@ -54,6 +54,13 @@ def rethink(meeting: Meeting, thoughts: m.SecondThoughts, scene: Scene) -> Ask:
     return Ask(thoughts.person, m.RETHINK, text, choices, meeting.at, awaited=False)
 
 
+def waiting(meeting: Meeting, person: str) -> Ask:
+    """A yes can be taken back before it shares their number."""
+    text = phrase("intro.waiting", until=meeting.wait_until)
+    take_back = Choice("no", Phrase("intro.choice.take_back"))
+    return Ask(person, m.RETHINK, text, (take_back,), meeting.wait_until, awaited=False)
+
+
 def book(meeting: Meeting, scene: Scene) -> Outcome:
     here, guest = scene.neighbourhood, meeting.guest
     remind_at = meeting.at - m.REMIND_BEFORE

@@ -1,10 +1,10 @@
 """Words about a promise that already exists: done, cancel, snooze, a new time, "I'm home"."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from core.cases import Input, Proof, State
-from core.conversation.picks import which_case
+from core.conversation.picks import likelihood, which_case
 from core.effects import Effect, React, Send, Tell
 from core.jobs import Files, Heard, cases_tagged
 from core.messages import Phrase
@@ -132,9 +132,8 @@ def _begun_by_me(heard: Heard, files: Files, *states: State) -> dict[str, Promis
     }
 
 
-def soonest(promise: Promise, files: Files) -> tuple[bool, datetime]:
-    """Among several of the same task, the open one that is due first is meant."""
-    return promise.state is not State.OPEN, promise.due or files.now
+def soonest(promise: Promise, files: Files) -> tuple[bool, bool, timedelta]:
+    return likelihood(promise.standing(), files.now)
 
 
 def counts_yet(promise: Promise, files: Files) -> bool:

@@ -14,7 +14,8 @@ def status(repair: Repair, here: Neighbourhood, reader: str) -> Phrase:
     if repair.obstacle and not stewards(here):
         step = phrase("repair.step.nobody_in_charge")
     elif repair.obstacle is Obstacle.SILENCE:
-        step = phrase("repair.step.stuck_waiting", step=step)
+        is_theirs = repair.stage is Stage.APPROVAL
+        step = phrase(f"repair.step.{'overdue' if is_theirs else 'stuck_waiting'}", step=step)
     elif repair.obstacle:
         step = phrase("repair.step.stuck")
     return phrase("repair.status", what=repair.name(), count=len(repair.homes), step=step)

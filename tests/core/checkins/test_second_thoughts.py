@@ -47,3 +47,22 @@ def test_family_far_away_are_not_asked_about_the_door(street):
     found.tap("I can't reach them")
     street.ravi.receives("Nobody has answered yet")
     street.skip_messages()
+
+
+def test_someone_who_cannot_go_after_all_lets_the_ladder_climb(street):
+    street.at("09:40")
+    found = street.ravi.receives("Can you knock?").tap("going").receives("how you find")
+    found.tap("no").receives("asking someone else")
+    street.arjun.receives("Can you find out")
+
+
+def test_words_bring_back_every_alarm_that_waits(street_of):
+    elders = [{"name": name, "checkin": "message"} for name in ("Lakshmi", "Gopal")]
+    street = street_of(*elders, RAVI, now="2027-03-01T08:00")
+    for elder in elders:
+        street[elder["name"]].receives("Is that all right?").tap("yes")
+    street.at("09:40")
+    street.skip_messages()
+    street.ravi.says("going")
+    asked = " ".join(street.ravi.receives("Can you knock?").text for _ in elders)
+    assert "Lakshmi" in asked and "Gopal" in asked

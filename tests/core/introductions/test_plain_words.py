@@ -30,6 +30,15 @@ def test_a_bare_time_suggests_itself_for_the_meeting(street):
     street.dorothy.says("Saturday at 11").receives("Shall I suggest", "Sat 6 Mar")
 
 
+def test_a_yes_can_be_taken_back_before_numbers_are_shared(street):
+    has_card(street.dorothy, WORKSHOP)
+    street.asha.says(STITCHING).receives("only your name").tap("yes").receives("looking now")
+    waiting = street.asha.receives("Would you like to meet").tap("yes").receives("whether it is on")
+    waiting.tap("no").receives("Nobody is told")
+    street.dorothy.receives("Would you like to meet").tap("yes").receives("whether it is on")
+    assert [case["state"] for case in street.cases("introduction")] == ["proposed"]
+
+
 def test_a_trade_with_its_qualification_is_drafted(street):
     street.ravi.says("/about Chartered accountant. I play badminton on weekends.")
     street.ravi.receives("Chartered accountant", "I play badminton")

@@ -84,3 +84,12 @@ def test_a_request_that_quiet_hours_would_hold_too_long_is_handed_back(street):
     street.asha.says_in_group("Ravi, can you switch off the motor at 6 am?").receives("quiet time")
     street.at("12:00")
     assert street.case()["state"] == "cancelled"
+
+
+def test_done_means_the_dose_just_asked_about_and_not_the_mornings(street):
+    street.at("06:00")
+    street.asha.says("remind me every day at 8 am and 8 pm to take my tablets")
+    street.at("20:01")
+    street.skip_messages()
+    street.asha.says("done").receives("Done")
+    assert [case["due"][11:16] for case in street.cases() if case["state"] == "done"] == ["20:00"]
