@@ -37,21 +37,7 @@ class BareDone(Job):
         if turn.about in mine:
             return None
         if not mine:
-            if heard.group:
-                return []
-            if asked := [e for e in pressing(heard, files) if e.urgent or e.offers("done")]:
-                return bring_back(asked, heard, "reply.use_buttons")
-            to_witness = [
-                each
-                for each in asked_of(person, files)
-                if each.question.awaited and standings[each.case_id].state is State.DONE
-            ]
-            if to_witness:
-                return bring_back(to_witness, heard, "reply.use_buttons")
-            others = _list(person, files)  # such as a vendor's repair, not yet approved
-            if others.key == "list.empty":
-                return [Tell(person, Phrase("done.nothing_open"))]
-            return [Tell(person, phrase("done.not_yet", list=others))]
+            return [] if heard.group else _nothing_to_finish(heard, standings, files)
         own = {file.id for file in files.tagged(person) if person in file.case.owners()}
         mine = _one_of_each(mine, own, files)
         still_open = [id for id, standing in mine.items() if standing.state is State.OPEN]
@@ -74,6 +60,22 @@ class BareDone(Job):
     def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
         is_about_a_case = heard.reading.kind is Kind.DONE or heard.reading.command
         return picks.overtaken(heard, files) if is_about_a_case and not heard.group else ()
+
+
+def _nothing_to_finish(heard: Heard, standings: dict[str, Standing], files: Files) -> list[Effect]:
+    """It may answer a question: a knock, a driver's stop, or someone else's "it is done"."""
+    person = heard.person.id
+    asked = [each for each in pressing(heard, files) if each.urgent or each.offers("done")] or [
+        each
+        for each in asked_of(person, files)
+        if each.question.awaited and standings[each.case_id].state is State.DONE
+    ]
+    if asked:
+        return bring_back(asked, heard, "reply.use_buttons")
+    others = _list(person, files)  # such as a vendor's repair, not yet approved
+    if others.key == "list.empty":
+        return [Tell(person, Phrase("done.nothing_open"))]
+    return [Tell(person, phrase("done.not_yet", list=others))]
 
 
 def _one_of_each(

@@ -9,7 +9,6 @@ from core.conversation.open_questions import bring_back, pressing
 from core.effects import Effect, Hear, Send
 from core.jobs import Files, Heard
 from core.promises import following_up
-from core.promises.matching import is_said_again
 from core.promises.promise import Promise, Reschedule
 from core.readings import SURE, Kind, Reading
 from core.turns import Words
@@ -19,29 +18,27 @@ MULLING = ("check", "ask", "think", "confirm", "discuss")
 
 def route(heard: Heard, files: Files) -> Sequence[Effect] | None:
     reading = heard.reading
-    if reading.when and (effects := _another_time_for_a_request(heard, files)):
-        return effects
-    if reading.kind is Kind.PROMISE and reading.when:
-        return _same_verb_new_time(heard, files)
     if reading.kind is Kind.PROMISE:
-        return _will_think_it_over(heard, files)
+        rule = _same_verb_new_time if reading.when else _will_think_it_over
+        return rule(heard, files)
     if reading.kind in (Kind.NONE, Kind.REPLY) and not (reading.command or heard.group):
-        return _the_time_asked_for(heard, files)
+        return _the_time_asked_for(heard, files) or _another_time_for_a_request(heard, files)
     return None
 
 
-def _another_time_for_a_request(heard: Heard, files: Files) -> Sequence[Effect]:
+def _another_time_for_a_request(heard: Heard, files: Files) -> Sequence[Effect] | None:
     """ "Can't tomorrow, Thursday?" is told how to offer that."""
-    reading, promises = heard.reading, heard.cases(files, Promise)
+    reading = heard.reading
+    if reading.when is None or reading.kind is not Kind.NONE or reading.task.action:
+        return None
+    promises = heard.cases(files, Promise)
     asked = [
         each
         for each in pressing(heard, files)
         if (request := promises.get(each.case_id)) and request.state is State.PROPOSED
-        if request.asked_by and reading.when and reading.when.due != request.due
-        if (reading.kind is Kind.PROMISE and is_said_again(reading.task, request.task))
-        or (reading.kind is Kind.NONE and not reading.command and not reading.task.action)
+        if request.asked_by and reading.when.due != request.due
     ]
-    return bring_back(asked, heard, "promise.offer_a_time")
+    return bring_back(asked, heard, "promise.offer_a_time") or None
 
 
 def _same_verb_new_time(heard: Heard, files: Files) -> Sequence[Effect] | None:

@@ -70,7 +70,9 @@ def own_promise(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if again and reading.confidence >= SURE:
         earlier = mine[again[0]]
         if earlier.state is State.PROPOSED and earlier.asked_by:
-            return buttons_again(again[0], heard, files)
+            is_another_time = reading.when and reading.when.due != earlier.due
+            lead = "promise.offer_a_time" if is_another_time else "reply.use_buttons"
+            return buttons_again(again[0], heard, files, lead)
         if earlier.is_owed:
             change = Reschedule(reading.when, said_again=True) if reading.when else Restated()
             return [Send(again[0], change), *_nod(heard)]
@@ -216,10 +218,12 @@ def _other_person(heard: Heard, files: Files) -> Person | None:
     return people[0] if len(people) == 1 else None
 
 
-def buttons_again(case_id: str, heard: Heard, files: Files) -> list[Effect]:
+def buttons_again(
+    case_id: str, heard: Heard, files: Files, lead: str = "reply.use_buttons"
+) -> list[Effect]:
     file = files.get(case_id)
     mine = [q for q in (file.questions if file else ()) if q.person == heard.person.id]
-    return [AskAgain(case_id, question.ref, "reply.use_buttons") for question in mine[-1:]]
+    return [AskAgain(case_id, question.ref, lead) for question in mine[-1:]]
 
 
 def _nod(heard: Heard) -> list[Effect]:
