@@ -72,7 +72,11 @@ def going(checkin: CheckIn, person: str, scene: Scene) -> Step:
 def said_no(checkin: CheckIn, person: str, scene: Scene) -> Step:
     """They can still go after all. If nobody is left, those who can send for help hear so."""
     step, here = refused(checkin, person, scene), scene.neighbourhood
-    ladder, elder = step.case.climb, here.people[checkin.elder]
+    ladder, elder, gone = step.case.climb, here.people[checkin.elder], checkin.climb.going
+    if gone and gone.person == person and gone.holds and ladder.worry is Worry.HELP:
+        # She was told that they are on the way.
+        not_coming = phrase("knock.not_coming", name=here.name_of(person))
+        step = step.also(Tell(elder.id, not_coming, Urgency.CHOSEN))
     if ladder.hopeful or ladder.rungs or ladder.repeat_at <= scene.now:
         return step.also(alerts.after_all(person, Phrase("checkin.passed_on"), scene))
     news = phrase(

@@ -72,12 +72,12 @@ def _offers_a_price(heard: Heard, files: Files, read: RepairReader) -> Sequence[
     reading, vendor, text = heard.reading, heard.person.id, text_of(heard)
     if heard.group or reading.when or reading.command or "?" in text or not FIGURE.search(text):
         return None
-    owed = repairs_where(
-        lambda r: _takes_quote(r, vendor) and all(each.vendor != vendor for each in r.quotes), files
-    )
-    homes = {home.label.casefold() for repair in owed.values() for home in repair.homes}
-    if not owed or any(figure in home for home in homes for figure in FIGURE.findall(text)):
+    repairs = repairs_where(lambda repair: _takes_quote(repair, vendor), files).values()
+    homes = {home.label for repair in repairs for home in repair.homes}
+    if not repairs or any(figure in home for home in homes for figure in FIGURE.findall(text)):
         return None  # "I am outside 304"
+    if all(any(quote.vendor == vendor for quote in repair.quotes) for repair in repairs):
+        return [Tell(vendor, Phrase("repair.quote_stands"))]  # a new one would void every yes
     return _quote(text, heard, files, read)
 
 

@@ -66,3 +66,12 @@ def test_words_bring_back_every_alarm_that_waits(street_of):
     street.ravi.says("going")
     asked = " ".join(street.ravi.receives("Can you knock?").text for _ in elders)
     assert "Lakshmi" in asked and "Gopal" in asked
+
+
+def test_she_is_told_when_whoever_was_coming_is_not(street):
+    street.lakshmi.says("help")
+    found = street.ravi.receives("Can you knock?").tap("going").receives("how you find")
+    street.skip_messages()
+    found.tap("no")
+    street.lakshmi.receives("Ravi can't come after all")
+    street.skip_messages()

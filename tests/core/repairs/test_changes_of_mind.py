@@ -50,6 +50,7 @@ def test_a_figure_among_other_words_is_a_quote(tower):
     tower.suresh.says("I am outside 304").receives("Can you fix")
     tower.suresh.says("300-500").receives("one fixed amount")
     tower.suresh.says("ok 1500 final").receives("₹1,500")
+    tower.suresh.says("ok for you 1400").receives("quote stands")
     tower.skip_messages()
 
 
