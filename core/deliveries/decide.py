@@ -14,7 +14,7 @@ from core.deliveries.plan import Snag
 from core.deliveries.weekly import following
 from core.effects import Outcome, Start
 from core.jobs import Scene
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 from core.questions import Choice
 
 PLANNED = "delivery.planned"
@@ -113,7 +113,8 @@ def _offer_plan(draft: Draft) -> None:
         )
         for name in draft.day.reordered
     ]
-    text = phrase("delivery.plan", day=draft.day.starts, routes=telling.shortened(lines))
+    routes = shortened(lines, telling.MOST_LINES)
+    text = phrase("delivery.plan", day=draft.day.starts, routes=routes)
     choices = choice("yes", "once"), choice("weekly", "weekly"), Choice("no")
     draft.ask(draft.day.sender, Topic.PLAN, text, choices, is_reply=True)
 

@@ -8,7 +8,7 @@ from core.deliveries.changes import Drop
 from core.deliveries.day import Fate, Phase, Run
 from core.deliveries.draft import Draft, first_rung
 from core.deliveries.plan import Stop
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 
 _FAILURES = (Fate.NOBODY_HOME, Fate.UNCONFIRMED, Fate.DISPUTED)
 _NOWHERE = Stop(id=0, name="", place=(0, 0))
@@ -37,7 +37,8 @@ def finish_day(draft: Draft) -> None:
     failed = [each for each in day.handled if each.fate in _FAILURES]
     all_dropped = all(each.fate is Fate.DROPPED for each in day.handled)
     _end(draft, State.MISSED if failed else State.CANCELLED if all_dropped else State.DONE)
-    lines = telling.shortened([phrase(f"delivery.fate.{e.fate}", stop=e.name) for e in failed])
+    lines = [phrase(f"delivery.fate.{each.fate}", stop=each.name) for each in failed]
+    lines = shortened(lines, telling.MOST_LINES)
     for person in first_rung(draft.here) if failed else ():
         draft.tell(person, phrase("delivery.summary", day=day.starts, stops=lines))
 

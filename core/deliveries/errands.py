@@ -11,13 +11,14 @@ from core.deliveries.notices import Point, RoadNotice
 from core.deliveries.plan import Route, Snag, Trouble, Verdict
 from core.deliveries.policy import DeliveryPolicy
 from core.effects import Errand, Favour
+from core.people import Address
 from core.turns import File
 
 
 class ReadPlan(Favour, frozen=True, kw_only=True):
     name: ClassVar[str] = "read_delivery_plan"
 
-    channel: str
+    via: Address
     file: File
 
 

@@ -45,8 +45,8 @@ def route(heard: Heard, files: Files, prose: Prose) -> Sequence[Effect] | None:
     if isinstance(body, File) and body.name.casefold().endswith(SHEETS):
         if not (may_decide(me, here) and (is_coordinator or here.policy(DeliveryPolicy).map)):
             return None
-        key, channel = f"plan:{heard.turn.key}", heard.turn.sender.channel
-        return [ReadPlan(key=key, neighbourhood=here.id, person=me, channel=channel, file=body)]
+        key, via = f"plan:{heard.turn.key}", heard.turn.sender
+        return [ReadPlan(key=key, neighbourhood=here.id, person=me, via=via, file=body)]
     if not isinstance(body, Words):
         return None
     is_command = command in (*WHAT_IFS, "blocked", "reopened")

@@ -6,16 +6,11 @@ from math import ceil
 from core.deliveries.changes import Change, Drop, HandOver, Leave, Reorder, Shift
 from core.deliveries.day import Run
 from core.deliveries.plan import Route, Stop, Trouble, Visit
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 from core.neighbourhoods import Neighbourhood
 
 MOST_LINES = 25
 MOST_TROUBLES = 5
-
-
-def shortened(lines: list[Phrase], most: int = MOST_LINES) -> list[Phrase]:
-    more = len(lines) - most
-    return lines if more <= 0 else [*lines[:most], phrase("delivery.more", count=more)]
 
 
 def itinerary(route: Route, visits: Mapping[int, Visit], addresses: bool = True) -> list[Phrase]:
@@ -30,7 +25,7 @@ def itinerary(route: Route, visits: Mapping[int, Visit], addresses: bool = True)
                 way=_way(visit),
             )
         )
-    return shortened(lines)
+    return shortened(lines, MOST_LINES)
 
 
 def next_stop(run: Run) -> Phrase:

@@ -139,7 +139,3 @@ async def check(install: Install) -> list[Finding]:
         return [Finding("problem", "Linked neighbourhoods cannot be talked to", str(error))]
     names = ", ".join(peer.name for peer in peers)
     return [Finding("ok", f"Introductions are linked with {names}, who reach us at {url}")]
-
-
-async def invite_links(code: str) -> dict[str, str]:
-    return {}

@@ -106,7 +106,3 @@ def _check_people(install: Install) -> Finding:
             "warning", what, "Run `doorstep invite NAME`, or give them a number and set up Twilio."
         )
     return Finding("ok", f"People with an Echo: {len(people)}")
-
-
-async def invite_links(code: str) -> dict[str, str]:
-    return {}

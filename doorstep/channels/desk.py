@@ -81,7 +81,3 @@ class _Pages:
 async def check(install: Install) -> list[Finding]:
     MapSettings.load()
     return []
-
-
-async def invite_links(code: str) -> dict[str, str]:
-    return {}

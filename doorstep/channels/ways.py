@@ -8,7 +8,7 @@ from core.neighbourhoods import Neighbourhood
 from core.people import PHONE_CHANNELS
 from core.reach.ways import Ways
 from doorstep.channels.telegram import TelegramSettings
-from doorstep.channels.twilio_settings import SnsSettings, TwilioSettings
+from doorstep.settings.phones import SnsSettings, TwilioSettings
 
 
 def ways_with(channels: Container[str]) -> Ways:

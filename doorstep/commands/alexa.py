@@ -5,15 +5,12 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.choosing import Home, the_person
-from doorstep.commands.options import Json, Which, print_json
+from doorstep.commands.options import Json, Which, add_group, print_json
 from doorstep.commands.tables import plain
 
 
 def register(app: typer.Typer) -> None:
-    alexa = typer.Typer(no_args_is_help=True, help="Set up the Alexa skill, and link Echos.")
-    for command in (package, code, unlink):
-        alexa.command()(command)
-    app.add_typer(alexa, name="alexa")
+    add_group(app, "alexa", "Set up the Alexa skill, and link Echos.", package, code, unlink)
 
 
 def package(

@@ -3,16 +3,12 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from doorstep.commands.options import Port, Which
+from doorstep.commands.options import Port, Which, add_group
 
 
 def register(app: typer.Typer) -> None:
-    aws = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    aws.command()(accept_restore)
-    aws.command()(agent)
-    app.add_typer(
-        aws, name="aws", help="Accept a restore in the ledger's copy, or serve AgentCore."
-    )
+    about = "Accept a restore in the ledger's copy, or serve AgentCore."
+    add_group(app, "aws", about, accept_restore, agent)
 
 
 def accept_restore(

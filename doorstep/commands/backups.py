@@ -7,7 +7,7 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.choosing import Yes, confirm, say
-from doorstep.commands.options import Json, print_json
+from doorstep.commands.options import Json, add_group, print_json
 
 if TYPE_CHECKING:
     from adapters.backups.archive import Archive
@@ -19,10 +19,7 @@ From = Annotated[
 
 
 def register(app: typer.Typer) -> None:
-    backup = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    backup.command()(make)
-    backup.command("list")(list_)
-    app.add_typer(backup, name="backup", help="Make a backup now, or list them.")
+    add_group(app, "backup", "Make a backup now, or list them.", make, list_)
     app.command()(restore)
     app.command()(move_to_postgres)
 

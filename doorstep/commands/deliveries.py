@@ -7,7 +7,7 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.impact import Day, Plan, Tab, Unordered, content_of, impact
-from doorstep.commands.options import Which
+from doorstep.commands.options import Which, add_group
 
 if TYPE_CHECKING:
     from core.cases import Case
@@ -19,12 +19,8 @@ C = TypeVar("C", bound="Case")
 
 def register(app: typer.Typer) -> None:
     app.command()(impact)
-    deliveries = typer.Typer(
-        help="Plan deliveries, and watch the roads.", no_args_is_help=True, rich_markup_mode=None
-    )
-    for command in (map_, watch, unwatch, plan, cancel, list_):
-        deliveries.command(command.__name__.rstrip("_"))(command)
-    app.add_typer(deliveries, name="deliveries")
+    about = "Plan deliveries, and watch the roads."
+    add_group(app, "deliveries", about, map_, watch, unwatch, plan, cancel, list_)
 
 
 def map_(

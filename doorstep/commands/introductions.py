@@ -4,7 +4,7 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.choosing import say
-from doorstep.commands.options import Which
+from doorstep.commands.options import Which, add_group
 
 if TYPE_CHECKING:
     from core.introductions.policy import Peer
@@ -13,14 +13,8 @@ MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def register(app: typer.Typer) -> None:
-    group = typer.Typer(
-        rich_markup_mode=None,
-        no_args_is_help=True,
-        help="Set up search by meaning, and links to other neighbourhoods.",
-    )
-    for command in (fetch_model, address, link, unlink, links):
-        group.command()(command)
-    app.add_typer(group, name="introductions")
+    about = "Set up search by meaning, and links to other neighbourhoods."
+    add_group(app, "introductions", about, fetch_model, address, link, unlink, links)
 
 
 def fetch_model(

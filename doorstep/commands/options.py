@@ -1,6 +1,7 @@
-"""Options and output that several commands share."""
+"""Options, grouping and output that several commands share."""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 import typer
@@ -20,6 +21,14 @@ Which = Annotated[
         "--neighbourhood", envvar="DOORSTEP_NEIGHBOURHOOD", help="Which one, if there are several."
     ),
 ]
+
+
+def add_group(app: typer.Typer, name: str, help: str, *commands: Callable[..., None]) -> None:
+    """`list_` becomes `list`, and `fetch_model` becomes `fetch-model`."""
+    group = typer.Typer(no_args_is_help=True, help=help)
+    for command in commands:
+        group.command(command.__name__.rstrip("_").replace("_", "-"))(command)
+    app.add_typer(group, name=name)
 
 
 def print_json(value: object) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.errors import InputError
-from doorstep.commands.options import Json, Which, print_json
+from doorstep.commands.options import Json, Which, add_group, print_json
 
 if TYPE_CHECKING:
     from adapters.store.dead_letters import Judged
@@ -14,10 +14,7 @@ if TYPE_CHECKING:
 
 
 def register(app: typer.Typer) -> None:
-    outbox = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    outbox.command("list")(list_)
-    outbox.command()(retry)
-    app.add_typer(outbox, name="outbox", help="List and retry the messages that gave up.")
+    add_group(app, "outbox", "List and retry the messages that gave up.", list_, retry)
 
 
 def list_(json: Json = False, neighbourhood: Which = None) -> None:

@@ -6,7 +6,7 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.choosing import Home, Yes, confirm, find_person, say, the_person
-from doorstep.commands.options import Which, print_json
+from doorstep.commands.options import Which, add_group, print_json
 
 if TYPE_CHECKING:
     from core.neighbourhoods import Neighbourhood
@@ -15,11 +15,7 @@ if TYPE_CHECKING:
 
 
 def register(app: typer.Typer) -> None:
-    person = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    person.command("set")(set_)
-    person.command()(data)
-    person.command()(forget)
-    app.add_typer(person, name="person", help="One person's settings and data.")
+    add_group(app, "person", "One person's settings and data.", set_, data, forget)
 
 
 def set_(

@@ -5,15 +5,11 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.choosing import Home, Yes, confirm, say, the_person
-from doorstep.commands.options import Json, Which, print_json
+from doorstep.commands.options import Json, Which, add_group, print_json
 
 
 def register(app: typer.Typer) -> None:
-    roster = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    roster.command("import")(import_)
-    roster.command("list")(list_)
-    roster.command()(remove)
-    app.add_typer(roster, name="roster", help="Import, list and remove people.")
+    add_group(app, "roster", "Import, list and remove people.", import_, list_, remove)
 
 
 def import_(

@@ -7,7 +7,7 @@ import typer
 
 from core.errors import InputError
 from doorstep.commands.choosing import Home, say, the_person
-from doorstep.commands.options import Json, Which, print_json
+from doorstep.commands.options import Json, Which, add_group, print_json
 
 if TYPE_CHECKING:
     from adapters.store.store import SqlStore
@@ -32,15 +32,8 @@ _IDS = {
 
 
 def register(app: typer.Typer) -> None:
-    sensors = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
-    sensors.command()(add)
-    sensors.command("list")(list_)
-    sensors.command()(remove)
-    app.add_typer(
-        sensors,
-        name="sensors",
-        help="Add, list and remove devices that prove promises and watch porches.",
-    )
+    about = "Add, list and remove devices that prove promises and watch porches."
+    add_group(app, "sensors", about, add, list_, remove)
 
 
 def add(

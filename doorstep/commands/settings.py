@@ -7,7 +7,7 @@ from doorstep.commands.options import Json, Which, print_json
 
 
 def register(app: typer.Typer) -> None:
-    settings = typer.Typer(rich_markup_mode=None)
+    settings = typer.Typer()
     settings.callback(invoke_without_command=True)(show)
     settings.command("set", context_settings={"ignore_unknown_options": True})(set_)
     app.add_typer(settings, name="settings")

@@ -6,24 +6,21 @@ from typing import Annotated, Any, Literal, TypeVar
 import typer
 
 from core.errors import InputError
-from doorstep.commands.options import Which
+from doorstep.commands.options import Which, add_group
 
 T = TypeVar("T")
 
 
 def register(app: typer.Typer) -> None:
-    twilio = typer.Typer(no_args_is_help=True, help="Set up WhatsApp, texts and calls.")
-    for command in (connect, templates, test):
-        twilio.command()(command)
-    app.add_typer(twilio, name="twilio")
+    add_group(app, "twilio", "Set up WhatsApp, texts and calls.", connect, templates, test)
     app.command()(spending)
 
 
 def connect() -> None:
     """Point the Twilio number's texts and calls at this install."""
     from bots.twilio import account
-    from doorstep.channels.twilio_settings import TwilioSettings
     from doorstep.settings import Settings
+    from doorstep.settings.phones import TwilioSettings
 
     twilio, public_url = TwilioSettings.load(), Settings.load().public("")
 
@@ -44,10 +41,10 @@ def templates() -> None:
     """Create the WhatsApp templates and submit them for approval. Run it again to see how far."""
     from bots.twilio import account
     from bots.twilio.catalogue import Catalogue
-    from doorstep.channels.twilio_checks import languages_in_use
-    from doorstep.channels.twilio_settings import TwilioSettings
+    from doorstep.channels.twilio.checks import languages_in_use
     from doorstep.commands.tables import print_table
     from doorstep.install import open_install, utc_now
+    from doorstep.settings.phones import TwilioSettings
 
     with open_install() as install:
         languages = languages_in_use(install)
@@ -73,8 +70,8 @@ def test(
     language: Annotated[str, typer.Option(help="The language of the test: en or hi.")] = "en",
 ) -> None:
     """Send a test message and make a test call. `doorstep serve` must be running."""
-    from doorstep.channels.twilio_settings import international
-    from doorstep.channels.twilio_trial import try_channels
+    from doorstep.channels.twilio.trial import try_channels
+    from doorstep.settings.phones import international
 
     try:
         number = international(number)

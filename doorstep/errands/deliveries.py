@@ -65,7 +65,7 @@ class PlanRunner:
             if (errand.file.size or 0) > LARGEST_PLAN:
                 raise InputError(f"This file is larger than {LARGEST_PLAN // 10**6} MB.")
             effect = await _on_the_map(
-                read, await self._channels[errand.channel].fetch(errand.file)
+                read, await self._channels[errand.via.channel].fetch(errand.file)
             )
         except Refused:
             return self.give_up(errand)

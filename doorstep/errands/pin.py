@@ -19,12 +19,12 @@ class PinSender:
     errand, at_once, attempts = SendPin, 1, 3
 
     async def run(self, errand: SendPin) -> Sequence[Notice]:
-        from doorstep.channels import PLATFORMS
+        from doorstep.neighbourhood.invitations import links_for
 
-        links = [link for each in PLATFORMS for link in (await each.invite_links("")).values()]
+        (links,) = await links_for([""])
         if not links:
             return self.give_up(errand)
-        return errand.answer(Phrase("group.pin_this"), phrase("group.pin", links=links))
+        return errand.answer(Phrase("group.pin_this"), phrase("group.pin", links=links.values()))
 
     def give_up(self, errand: SendPin) -> Sequence[Notice]:
         return errand.answer(Phrase("group.no_links"))

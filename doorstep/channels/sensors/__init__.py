@@ -79,7 +79,3 @@ async def _keep_listening(
             await signals.connected(provider, False)
         # A proxy ends a quiet stream now and then, and what is said in the gap is lost.
         await asyncio.sleep(began + RECONNECT_SECONDS - time.monotonic())
-
-
-async def invite_links(code: str) -> dict[str, str]:
-    return {}

@@ -18,12 +18,12 @@ from adapters.routing.amazon import AmazonRouter
 from adapters.routing.town import town_at
 from core.people import Address
 from doorstep.agent_runtime import application
-from doorstep.channels.twilio_settings import SnsSettings
 from doorstep.install import open_install, utc_now
 from doorstep.reading.aids import check as try_the_models
 from doorstep.settings import SECRET, FromEnvironment
 from doorstep.settings.aws import AwsSettings
 from doorstep.settings.models import ModelSettings
+from doorstep.settings.phones import SnsSettings
 from doorstep.upkeep import aws as upkeep
 from tests.aws_stack import ACCOUNT, REGION, Stack
 from tests.millbrook import MAP

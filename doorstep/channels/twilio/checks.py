@@ -12,10 +12,10 @@ from bots.twilio.catalogue import APPROVED, UNSUBMITTED, Catalogue
 from core.errors import InputError
 from core.neighbourhoods import General
 from core.ports.channels import Busy, Refused, Trouble
-from doorstep.channels.twilio_settings import SnsSettings, TwilioSettings
 from doorstep.health.findings import Finding
 from doorstep.install import Install
 from doorstep.settings import Settings
+from doorstep.settings.phones import SnsSettings, TwilioSettings
 
 LOW_CREDIT = Decimal(10)
 TOP_UP = "Add credit in Twilio's console, and switch on auto-recharge. Without it, alarms fail too."

@@ -11,10 +11,10 @@ from core.people import Address
 from core.ports.channels import Channel, Refused, Trouble
 from doorstep.channels.connection import Wiring
 from doorstep.channels.twilio import connect
-from doorstep.channels.twilio_checks import check_public_url
-from doorstep.channels.twilio_settings import TwilioSettings
+from doorstep.channels.twilio.checks import check_public_url
 from doorstep.install import open_install
 from doorstep.settings import Settings
+from doorstep.settings.phones import TwilioSettings
 from scheduler.intake import Intake
 
 WAIT_SECONDS = {"whatsapp": 20, "sms": 20, "call": 120}

@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 from urllib.parse import quote
 
 from doorstep.channels.connection import Connection, Wiring
-from doorstep.channels.twilio_settings import SnsSettings, TwilioSettings
 from doorstep.health.findings import Finding
 from doorstep.install import Install
+from doorstep.settings.phones import SnsSettings, TwilioSettings
 
 
 @asynccontextmanager
@@ -17,7 +17,7 @@ async def connect(wiring: Wiring) -> AsyncIterator[Connection | None]:
         yield None
         return
 
-    from doorstep.channels.twilio_wiring import open_phones
+    from doorstep.channels.twilio.wiring import open_phones
 
     async with open_phones(wiring, twilio, sns) as connection:
         yield connection
@@ -28,7 +28,7 @@ async def check(install: Install) -> list[Finding]:
     if not (twilio.is_on or sns.prefixes):
         return []
 
-    from doorstep.channels.twilio_checks import examine
+    from doorstep.channels.twilio.checks import examine
 
     return await examine(install, twilio, sns)
 

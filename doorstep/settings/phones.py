@@ -1,3 +1,5 @@
+"""Twilio and Amazon SNS: the accounts, and which channels each carries."""
+
 import re
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any

@@ -24,7 +24,7 @@ from bots.twilio.window import Window
 from core.notes import Notes
 from core.ports.channels import Channel
 from doorstep.channels.connection import Connection, Wiring
-from doorstep.channels.twilio_settings import SnsSettings, TwilioSettings
+from doorstep.settings.phones import SnsSettings, TwilioSettings
 
 
 @asynccontextmanager
