@@ -99,6 +99,7 @@ def test_a_new_time_from_either_side_needs_both_yeses_again():
         meeting, sent = after(YES, BOTH, moving)
         assert (meeting.stage, meeting.at, meeting.round) == (Stage.ASKING, LATER, 1)
         assert (meeting.yes, meeting.guest.knows_both) == ((), False)
+        assert meeting.wait_until == NOW + timedelta(days=2)
         assert sent[2:] == [move()] * (moving != move())
     assert after(Moved(LATER), move(AT))[0].at == LATER  # both moved it, and the later time stands
     assert after(move(round=MOST_MOVES))[0].at == LATER
