@@ -25,6 +25,7 @@ from intents.words.splitting import clauses
 
 MOST_READINGS = 12
 _SMALL_TALK = Reading()
+_ALARM, _REMINDER, _REQUEST = Kind.ALARM, Kind.REMINDER, Kind.REQUEST  # an enum is slow to look up
 
 
 def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
@@ -32,7 +33,7 @@ def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
         return (command,)
     message = Clause(without_emphasis(normalize("NFC", text)), circumstances)
     readings = _in_words(message, circumstances)
-    if readings[0].kind is not Kind.ALARM and is_uneasy(message):
+    if readings[0].kind is not _ALARM and is_uneasy(message):
         return (replace(readings[0], uneasy=True), *readings[1:])
     return readings
 
@@ -43,7 +44,7 @@ def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, .
     if scores:
         about = category_of(scores)
         readings = [
-            each if each.category or each.kind is Kind.REMINDER else replace(each, category=about)
+            each if each.category or each.kind is _REMINDER else replace(each, category=about)
             for each in readings
         ]
     if circumstances.question is not None:
@@ -57,7 +58,7 @@ def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, .
     talk = _small_talk(message, scores)
     if talk.when and talk.task == Task():
         return (talk,)  # "How about tomorrow?" is a bare time.
-    return (guess(message, talk) or leaning(message, talk),)
+    return (guess(message, talk, scores) or leaning(message, talk),)
 
 
 def _readings(message: Clause, scores: Topics) -> list[Reading]:
@@ -81,11 +82,12 @@ def _by_clause(message: Clause, scores: Topics) -> list[Reading]:
     rest: list[Clause] = []
     for clause in parts:
         reading = reminder(clause) or promise(clause) or need(clause) or request(clause)
-        if reading and reading.kind is Kind.REQUEST and not reading.task.objects:
+        is_asked = reading is not None and reading.kind is _REQUEST
+        if reading and is_asked and not reading.task.objects:
             reading = with_what_is_lacked(reading, message)
             if _is_empty(reading) and "request.forbids" not in clause.cues:
                 reading = None  # "Yes, do it" asks for nothing new.
-        if reading is None or (reading.kind is Kind.REQUEST and reading.person is None):
+        if reading is None or (is_asked and reading.person is None):
             rest.append(clause)
         if reading := reading or done(clause):
             found += one_for_each_time(clause, reading)

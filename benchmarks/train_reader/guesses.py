@@ -11,7 +11,7 @@ from intents.kinds.guesses import KINDS, STEPS, evidence
 from intents.words.weights import FOLDER
 from tests.intents.everyday import everyday_chat
 
-SMALLEST_SPREAD = 0.6
+SMALLEST_SPREAD = 0.5
 """A feature that favours no kind by this much is not worth its memory."""
 
 
@@ -31,7 +31,7 @@ def train() -> None:
     matrix = columns.fit_transform({f: share for share, fs in each for f in fs} for each in found)
     is_common = matrix.getnnz(axis=0) >= FEWEST_USES
     names, matrix = columns.get_feature_names_out()[is_common], matrix[:, is_common]
-    model = LogisticRegression(C=6, fit_intercept=False, max_iter=500)
+    model = LogisticRegression(C=3, fit_intercept=False, max_iter=500)
     model.fit(matrix, [KINDS.index(Kind(kind)) for kind, _ in rows])
     # Only differences between the kinds count, so each row starts from nought.
     lines = [

@@ -44,7 +44,7 @@ def _named(clause: Clause) -> Reading | None:
     task = _task(clause)
     if not 0 < len(task) <= LONGEST_TASK or is_conditional(clause):
         return None
-    if "claim.idiom" in clause.cues or "talk.past" in clause.cues:
+    if not clause.cues.keys().isdisjoint(("claim.idiom", "talk.past", "talk.habit")):
         return None
     is_denied = any(word.roles & NEGATION for word in clause.words[max(0, task[0] - 6) : task.stop])
     if is_denied or not is_meant(clause, task[0]):

@@ -24,6 +24,7 @@ from intents.words.roles import (
     SOMEONE,
     WORKER,
 )
+from intents.words.splitting import after_last_pause
 
 CONFIDENCE = 0.9
 LONGEST_SUBJECT = 6
@@ -51,6 +52,11 @@ def done(clause: Clause) -> Reading | None:
 
 def _verb_first(clause: Clause) -> Reading | None:
     if reading := _active(clause) or _passive(clause):
+        return reading
+    # "Back from the bank, cheque deposited"
+    last = after_last_pause(clause, clause.end)
+    is_terse = last > clause.start + 2 and not clause.words[last].roles & GRAMMAR
+    if is_terse and (reading := _passive(clause, last)):
         return reading
     for end, _ in clause.spans("done.over")[:1]:  # "The tank cleaning is over"
         if clause.has("done.work", end - 1) and not clause.before("done.not_yet", end):
@@ -95,9 +101,9 @@ def _has_another_verb(clause: Clause, verb: int) -> bool:
     return clause.within("done.other_verb", range(verb, clause.next_pause(verb)))
 
 
-def _passive(clause: Clause) -> Reading | None:
+def _passive(clause: Clause, start: int = 0) -> Reading | None:
     """ "The bill is paid", "medicines delivered"."""
-    words, start = clause.words, addressed(clause)[1]
+    words, start = clause.words, start or addressed(clause)[1]
     for verb in range(start + 1, min(start + LONGEST_SUBJECT + 3, clause.end)):
         if words[verb].roles & PAST and _is_finished(clause, verb):
             break
@@ -105,16 +111,20 @@ def _passive(clause: Clause) -> Reading | None:
         return None
     subject = range(start, verb)
     is_linked = any(verb - 2 <= end <= verb for _, end in clause.cues.get("done.is", ()))
-    if any(words[at].roles & (ME | SOMEONE) for at in subject[:1]):
+    is_an_owner = len(subject) > 2 and clause.typed(start).endswith(("'s", "’s"))  # "Dad's bill is"
+    if words[start].roles & ME or (words[start].roles & SOMEONE and not is_an_owner):
         return None
     is_state = clause.has("done.state", verb) and not clause.has("done.been", verb - 1)
     if clause.before("done.not_yet", verb) or is_state:
         return None
+    if words[verb - 1].roles & DETERMINER:
+        return None  # "The photos are in the shared album"
     if not is_linked:
         timed = clause.time(past=True)[1]
         after = next((n for n in range(verb + 1, clause.end) if n not in timed), clause.end)
         is_last = after == clause.end or words[after].roles & (ADVERB | PAUSE)
-        is_last = is_last or clause.has("done.after", after)
+        is_last = is_last or clause.has("done.after", after) or clause.has("place.before", after)
+        is_last = is_last or clause.has("done.errand", after)
         if not is_last or words[verb].roles & BASE or len(subject) > 4:
             return None
     return reading_of(Kind.DONE, CONFIDENCE, clause, range(start, verb + 1), verb)
@@ -143,10 +153,13 @@ def _verb_last(clause: Clause) -> Reading | None:
         return None
     verb = main_verb(clause, last)
     roles = words[verb].roles
+    if verb == last and roles & ROOT and not clause.has("done.already", last + 1):
+        return None  # The "laga" of "mujhe laga" is not that of "laga diya".
     is_passive = last > verb and words[last - 1].roles & DID  # "kar diya gaya"
     if clause.has("done.happened", last) and not is_passive:
         # "Ho gaya" is said of anything, from the rain to a cold.
         is_task = (roles & CHORE and not roles & (GENERIC | HELPING)) or "done.work" in clause.cues
+        is_task = is_task or clause.has("done.errand", last)
     else:
         is_task = bool(roles & CHORE) or clause.has("done.errand", verb)
     if not is_task:

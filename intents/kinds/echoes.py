@@ -13,7 +13,7 @@ def without_echoes(found: list[Reading]) -> list[Reading]:
     """ "Leave it to me" or "remind me" beside a task is about that task."""
     tasks = [each for each in found if each.task != Task()]
     asked = next((e for e in found if e.kind is Kind.REMINDER and e.task == Task()), None)
-    if asked and len(tasks) == 1 and tasks[0].kind in (Kind.PROMISE, Kind.NEED):
+    if asked and len(tasks) == 1 and tasks[0].kind in (Kind.PROMISE, Kind.NEED, Kind.REMINDER):
         when = asked.when or tasks[0].when
         return [replace(tasks[0], kind=asked.kind, confidence=asked.confidence, when=when)]
     firm = [each for each in tasks if each.kind is not Kind.REQUEST or each.confidence >= SURE]
@@ -64,7 +64,9 @@ def sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
 
 
 def is_only_a_time(clause: Clause, past: bool = False) -> bool:
-    timed = clause.time(past)[1] | clause.covered("task.about_then", "task.correction")
+    timed = clause.time(past)[1] | clause.covered(
+        "task.about_then", "task.correction", "task.aside"
+    )
     start = clause.start
     if clause.words[start].roles & NEGATION and clause.words[start + 1].roles & PAUSE:
         start += 1  # "No, 6:30" corrects a time.

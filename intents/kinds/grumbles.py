@@ -3,7 +3,7 @@
 from math import sqrt
 
 from intents.kinds.signs import SIGNS
-from intents.kinds.wrongs import NOT_A_COMPLAINT, THINGS, named
+from intents.kinds.wrongs import NOT_A_COMPLAINT, THINGS, is_only_told, named
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON
 from intents.words.roles import GRAMMAR, ME, NEGATION, SOMEONE
@@ -26,11 +26,25 @@ def may_be_a_grumble(message: Clause) -> set[int]:
         return set()
     if message.has("report.about_me", message.start) and "report.witness" not in cues:
         return set()
+    if "report.outage" in cues and is_only_told(message):
+        return set()
     things = named(message)
     is_of_someone, has_signs = message.roles & SOMEONE, not SIGNS.isdisjoint(cues)
     if (has_signs and not things) or (is_of_someone and (has_signs or message.roles & NEGATION)):
         return set()  # It may be a person who is in trouble: "mother can't climb the stairs".
     return things or named(message, _NUISANCES)
+
+
+def unlisted_things(message: Clause) -> set[int]:
+    """What a statement says is out of order, if no person is in it."""
+    cues = message.cues
+    ills = cues.get("report.wrong") or cues.get("report.sour")
+    if not ills or not _NO_GRUMBLE.isdisjoint(cues) or "report.idiom" in cues:
+        return set()
+    if message.roles & (ME | SOMEONE) or "sign.body" in cues or message.is_question:
+        return set()
+    subject = range(message.start, ills[0][0])
+    return {at for at in subject if not message.words[at].roles & GRAMMAR}
 
 
 def evidence(message: Clause, things: set[int]) -> Evidence:

@@ -28,11 +28,14 @@ def name_at(clause: Clause, at: int, expected: bool = False) -> tuple[str, int] 
     if word.roles & (PAUSE | HONORIFIC | GRAMMAR):
         return None
     typed = clause.typed(at)
+    is_titled = words[at + 1].roles & HONORIFIC
+    if word.roles & KNOWN and typed.islower() and not (is_titled or expected or "@" in clause.text):
+        return None
     if not typed[0].isalpha():
         return None
     if typed[-2:] in ("'s", "’s"):
         typed = typed[:-2]
-    is_marked = clause.is_tagged(at) or bool(words[at + 1].roles & HONORIFIC)
+    is_marked = clause.is_tagged(at) or bool(is_titled)
     is_plain_word = word.roles & KNOWN and not (typed.istitle() or is_marked or expected)
     # A script without capitals may hide a name in a known word, but not in "bijli ka bill".
     if is_plain_word and (typed.isascii() or clause.has("talk.of", at + 1)):
@@ -67,7 +70,7 @@ def _spellings(typed: str) -> tuple[str, ...]:
 
 def first_name_among(clause: Clause, chosen: Iterable[int]) -> str | None:
     for at in chosen:
-        if found := name_at(clause, at):
+        if not clause.words[at].roles & GRAMMAR and (found := name_at(clause, at)):
             return found[0]
     return None
 

@@ -10,7 +10,15 @@ from intents.words.roles import CLOSING_VERB, GRAMMAR, NEGATION, WORKER
 CONFIDENCE = 0.9
 _HINTS = frozenset({"need.fitting", "need.trade", "need.anyone", "need.purpose"})
 _CUES = frozenset(
-    {"need.opens", "need.closes", "need.wants", "need.any", "need.lacks", "need.which"}
+    {
+        "need.opens",
+        "need.closes",
+        "need.wants",
+        "need.any",
+        "need.lacks",
+        "need.which",
+        "need.some_good",
+    }
 )
 
 
@@ -47,6 +55,8 @@ def _asking(clause: Clause) -> Sequence[Span]:
         return cues["need.wants"]
     if "need.which" in cues and "need.fitting" in cues and (is_sought or hints > 1):
         return cues["need.which"]
+    if "need.some_good" in cues and (is_sought or "need.trade" in cues):
+        return cues["need.some_good"]
     if "need.lacks" in cues:
         # "Seedhi chahiye" wants a thing; "karna chahiye" only gives advice.
         before = cues["need.lacks"][0][0] - 1

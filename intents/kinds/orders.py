@@ -19,6 +19,7 @@ from intents.words.roles import (
     HONORIFIC,
     IDLE,
     INFINITIVE,
+    ME,
     NEGATION,
     NOUN_TOO,
     ORDER,
@@ -34,6 +35,7 @@ from intents.words.splitting import after_last_pause
 
 SURE, UNSURE = 0.9, 0.6
 LONGEST_AFTERTHOUGHT = 14
+MAY_ORDER = ROOT | ORDER | INFINITIVE | OTHER_FORM | WE_WILL
 
 
 def request_at(clause: Clause, verb: int, confidence: float, opens_at: int) -> Reading:
@@ -71,6 +73,8 @@ def verb_first_order(clause: Clause) -> Reading | None:
 def _opening_verb(clause: Clause) -> tuple[int, bool]:
     """Where an order's verb would stand, and whether somebody is called before it."""
     words, start = clause.words, clause.start
+    if words[start].roles & HONORIFIC and words[start + 1].roles & BASE:
+        return start + 1, True  # "Madam give me a copy"
     if words[start].roles & BASE and not words[start + 1].roles & (PAUSE | HONORIFIC):
         return start, False
     if clause.roles & PAUSE and (pause := clause.next_pause(start)) < clause.end:
@@ -82,12 +86,17 @@ def _opening_verb(clause: Clause) -> tuple[int, bool]:
                 return verb, True
             if addressed(clause)[1] > pause or clause.has("request.errand", verb):
                 return verb, False
-    if not words[start].roles & GRAMMAR and any(w.roles & BASE for w in words[start : start + 5]):
+    if not words[start].roles & GRAMMAR and _has_a_verb_and_object(clause):
         person, verb = addressed(clause)
         if not words[verb].roles & BASE and (found := name_at(clause, verb)):
             person, verb = found
         return verb, person is not None
     return start, False
+
+
+def _has_a_verb_and_object(clause: Clause) -> bool:
+    objects = clause.cues.get("request.object")
+    return bool(objects and any(clause.words[at - 1].roles & BASE for at, _ in objects[:3]))
 
 
 def verb_last_order(clause: Clause) -> Reading | None:
@@ -97,7 +106,7 @@ def verb_last_order(clause: Clause) -> Reading | None:
     words, end = clause.words, clause.end
     if reading := _closing_at(clause, end, end):
         return reading
-    if not clause.roles & (ORDER | INFINITIVE | ROOT) or "talk.hearsay" in clause.cues:
+    if not clause.roles & (ORDER | INFINITIVE | HELPING) or "talk.hearsay" in clause.cues:
         return None
     for at in range(end - 2, max(0, end - LONGEST_AFTERTHOUGHT), -1):
         roles = words[at].roles
@@ -112,7 +121,8 @@ def _ends_a_thought(clause: Clause, at: int) -> bool:
     before, roles, after = (word.roles for word in clause.words[at - 1 : at + 2])
     if after & (PAUSE | HONORIFIC | SOMEONE):
         return True
-    if after & CLOSING_VERB or clause.has("request.goes_on", at + 1):
+    is_an_auxiliary = after & GRAMMAR and not after & ME
+    if after & CLOSING_VERB or is_an_auxiliary or clause.has("request.goes_on", at + 1):
         return False
     if roles & HELPING:
         return bool(before & ROOT)
@@ -125,7 +135,7 @@ def _closing_at(clause: Clause, verb_end: int, end: int) -> Reading | None:
     while at > 0 and words[at].roles & (HONORIFIC | FILLER | SOMEONE):
         at -= 1
     roles = words[at].roles
-    if not roles & (ROOT | ORDER | INFINITIVE | OTHER_FORM | WE_WILL):
+    if not roles & MAY_ORDER:
         return None
     before = words[at - 1].roles if at else 0
     follows_root = roles & HELPING and (before & ROOT or (before & HABIT and before & HELPING))
@@ -140,7 +150,7 @@ def _closing_at(clause: Clause, verb_end: int, end: int) -> Reading | None:
     else:  # "Seedhi de ja", "koi form bhar de"
         is_asked = is_polite or clause.before("request.asked", at) or before & CHORE
         is_order = bool(follows_root and roles & ROOT and is_asked)
-    if not is_order or at in clause.covered("request.idiom"):
+    if not is_order or clause.has("request.idiom", at):
         return None
     verb = main_verb(clause, at)
     if words[verb].roles & IDLE or any(w.roles & NEGATION for w in words[max(0, verb - 1) : at]):
@@ -170,7 +180,8 @@ def _asks_who_will(clause: Clause, at: int, follows_root: bool) -> bool:
     """ "Koi dawai la dega?", but not "aap kab laayenge?"."""
     roles = clause.words[at].roles
     is_future = roles & WE_WILL or clause.has("request.future", at)
-    is_called = clause.before("request.asked", at) or addressed(clause)[0] or _is_hailed(clause)
-    if not (is_future and (follows_root or roles & CHORE) and is_called):
+    is_an_errand = follows_root or roles & (CHORE | HELPING) == CHORE  # not "chai lenge?"
+    if not (is_future and is_an_errand and clause.is_question):
         return False
-    return clause.is_question and not clause.spans("talk.asks", unless="request.frame")
+    is_called = clause.before("request.asked", at) or addressed(clause)[0] or _is_hailed(clause)
+    return bool(is_called) and not clause.spans("talk.asks", unless="request.frame")

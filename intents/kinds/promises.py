@@ -12,6 +12,8 @@ from intents.words.roles import (
     BASE,
     CHORE,
     CLOSING_VERB,
+    DETERMINER,
+    FILLER,
     GENERIC,
     GRAMMAR,
     HABIT,
@@ -34,6 +36,7 @@ from intents.words.roles import (
 )
 
 SURE, LIKELY, ASK_FIRST = 0.95, 0.85, 0.6
+_NO_VERB = IDLE | GRAMMAR | FILLER | PAST | ONGOING
 _OPENINGS = ("promise.opens", "promise.bare", "promise.offers", "promise.must", "promise.doing")
 _LESSER = CLAIMS | {"promise.tries", "promise.we_can", "promise.sends", "promise.assures"}
 _CLOSINGS = ("promise.am", "promise.am_doing", "promise.must_close", "promise.we_do")
@@ -76,17 +79,34 @@ def _under_way(clause: Clause) -> Reading | None:
     """ "Sorry for the delay, sending the receipts tonight", but not "paying it today is hard"."""
     verb = clause.cues["promise.under_way"][0][0]
     opens = verb <= clause.skip(ADVERB, clause.start) or clause.words[verb - 1].roles & PAUSE
-    if not opens or clause.within("done.other_verb", range(verb, clause.next_pause(verb))):
+    if not opens or clause.has("promise.idiom", verb):
         return None
-    is_firm = "promise.myself" in clause.cues or is_ahead(clause)
-    if is_firm and is_meant(clause, verb) and not is_conditional(clause):
+    if clause.within("done.other_verb", range(verb, clause.next_pause(verb))):
+        return None
+    if _is_firm(clause) and is_meant(clause, verb) and not is_conditional(clause):
         return reading_of(Kind.PROMISE, LIKELY, clause, range(verb, clause.end), verb)
     return None
+
+
+def _goes_on_an_errand(clause: Clause, verb: int) -> bool:
+    """ "Going to the ward office to submit it", but not "going to Pune to see my son"."""
+    later = (end for start, end in clause.spans("reminder.to") if start > verb + 2)
+    return any(
+        clause.words[at].roles & (BASE | CHORE) == BASE | CHORE
+        and not clause.has("promise.social", at)
+        for at in later
+    )
+
+
+def _is_firm(clause: Clause) -> bool:
+    return "promise.myself" in clause.cues or is_ahead(clause)
 
 
 def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
     roles = clause.words[verb].roles
     is_set_phrase = clause.has("promise.undertaking", verb) or _will_have_it_done(clause, verb)
+    if cue == "promise.bare" and clause.has("promise.will_be", verb):  # "Will be sharing it"
+        is_set_phrase |= clause.words[verb + 1].roles & (ONGOING | CHORE) == ONGOING | CHORE
     is_verb = roles & BASE or (roles & ONGOING and clause.has("promise.commits", start))
     is_task = is_set_phrase or (is_verb and not roles & IDLE)
     if roles & NEGATION or (clause.has("promise.ages", verb) and clause.typed(verb + 1).isdigit()):
@@ -95,11 +115,11 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
     match cue:
         case "promise.opens" if is_task:
             return SURE
-        case "promise.opens" if roles == KNOWN and clause.words[verb + 1].roles & ARTICLE:
+        case "promise.opens" if not roles & _NO_VERB and clause.words[verb + 1].roles & ARTICLE:
             return LIKELY  # "I'll foot the bill"
         case "promise.opens" if not roles & KNOWN and clause.typed(verb).islower():
             return LIKELY if has_object else ASK_FIRST if clause.time()[0] else 0
-        case "promise.bare" if is_task or (not roles & KNOWN and has_object and is_ahead(clause)):
+        case "promise.bare" if is_task or (not roles & KNOWN and has_object and _is_firm(clause)):
             opens = _needs_no_subject(clause, start)
             return LIKELY if opens and not clause.words[verb + 1].roles & ME else 0
         case "promise.offers" if is_task and not clause.has("promise.relative", start - 1):
@@ -112,6 +132,8 @@ def _confidence(clause: Clause, cue: str, start: int, verb: int) -> float:
             if is_ahead(clause):
                 return LIKELY
             return ASK_FIRST if clause.has("promise.under_way", verb) else 0
+        case "promise.doing" if clause.has("promise.goes", verb):
+            return ASK_FIRST if is_ahead(clause) and _goes_on_an_errand(clause, verb) else 0
         case "promise.doing" if clause.has("promise.arriving", verb):
             return ASK_FIRST if is_ahead(clause) else 0
     return 0
@@ -124,7 +146,10 @@ def _will_have_it_done(clause: Clause, verb: int) -> bool:
     after, further = clause.words[verb + 1].roles, range(verb + 2, verb + 6)
     if after & PAST and (after & CHORE or clause.has("done.errand", verb + 1)):
         return is_ahead(clause)
-    is_done = any(word.roles & PAST for word in clause.words[further.start : further.stop])
+    words = clause.words
+    is_done = any(word.roles & PAST for word in words[further.start : further.stop])
+    if after & ARTICLE and verb + 4 < clause.end:  # "Have the agency send a guard"
+        is_done |= bool(words[verb + 3].roles & BASE and words[verb + 4].roles & DETERMINER)
     return is_done or clause.within("promise.handed", further)
 
 
@@ -171,7 +196,8 @@ def _verb_last(clause: Clause) -> Reading | None:
         return None
     verb = main_verb(clause, at)
     around = words[max(0, verb - 2) : at + 2]
-    if clause.has("promise.idiom", at) or any(word.roles & NEGATION for word in around):
+    is_denied = clause.roles & NEGATION and any(word.roles & NEGATION for word in around)
+    if is_denied or clause.has("promise.idiom", at):
         return None
     is_set_phrase = clause.has("promise.undertaking", verb)
     if (words[verb].roles & IDLE and not is_set_phrase) or not is_meant(clause, verb):

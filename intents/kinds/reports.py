@@ -3,13 +3,14 @@
 import re
 
 from core.readings import Kind, Reading, Task
-from intents.kinds.grumbles import complains, may_be_a_grumble
+from intents.kinds.grumbles import complains, may_be_a_grumble, unlisted_things
 from intents.kinds.wrongs import (
     FAULTS,
     THINGS,
     asks_to_mend,
     is_only_told,
     named,
+    says_it_is_mended,
     says_what_is_wrong,
 )
 from intents.words.clause import Clause
@@ -109,8 +110,8 @@ def report(clause: Clause, scores: Topics) -> Reading | None:
         return None
     things = named(clause)
     is_question = "report.complains" not in cues and clause.is_question
-    is_mended = "report.mended" in cues and clause.spans("report.mended", unless="report.wrong")
-    if is_mended and "report.still" not in cues:
+    is_mended = "report.mended" in cues and says_it_is_mended(clause)
+    if is_mended and not clause.spans("report.still", unless="report.mended"):
         if is_question or clause.roles & NEGATION:
             return None
         return _reading(Kind.DONE, 0.9, clause, scores, things)
@@ -120,11 +121,20 @@ def report(clause: Clause, scores: Topics) -> Reading | None:
     return None
 
 
-def grumble(message: Clause, scores: Topics) -> Reading | None:
+def grumble(message: Clause, scores: Topics, is_likely: bool = False) -> Reading | None:
+    """`is_likely` is the word of another model."""
     things = may_be_a_grumble(message)
-    if things and complains(message, things):
+    if things and (is_likely or complains(message, things)):
         return _reading(Kind.REPORT, 0.6, message, scores, things)
     return None
+
+
+def unlisted_fault(message: Clause, scores: Topics) -> Reading | None:
+    """ "The curtain rod is bent": no list has the thing, so it is taken for a fitting."""
+    things = None if is_only_told(message) else unlisted_things(message)
+    return (
+        _reading(Kind.REPORT, 0.6, message, scores or {"building": 1}, things) if things else None
+    )
 
 
 def _reading(

@@ -4,13 +4,19 @@ from msgspec.structs import replace
 
 from core.readings import Kind, Reading
 from intents.kinds.names import name_at
-from intents.kinds.orders import SURE, UNSURE, request_at, verb_first_order, verb_last_order
+from intents.kinds.orders import (
+    MAY_ORDER,
+    SURE,
+    UNSURE,
+    request_at,
+    verb_first_order,
+    verb_last_order,
+)
 from intents.kinds.tasks import reading_of, task_of
 from intents.words.clause import Clause
 from intents.words.roles import (
     ADVERB,
     BASE,
-    CLOSING_VERB,
     DANGLING,
     DETERMINER,
     HONORIFIC,
@@ -30,7 +36,7 @@ def request(clause: Clause) -> Reading | None:
     reading = None
     if not _OPENINGS.isdisjoint(clause.cues):
         reading = _passed_on(clause) or _asked(clause)
-    if reading is None and clause.roles & (BASE | CLOSING_VERB):
+    if reading is None and clause.roles & (BASE | MAY_ORDER):
         reading = verb_last_order(clause) if clause.is_verb_last else verb_first_order(clause)
     forbids = "request.forbids" in clause.cues
     if reading is None and forbids and clause.spans("request.forbids", unless="request.idiom"):

@@ -32,6 +32,7 @@ from intents.words.roles import (
     PAUSE,
 )
 
+_DONE, _PROMISE = Kind.DONE, Kind.PROMISE  # an enum is slow to look up
 _NO_THING = GRAMMAR | FILLER | HONORIFIC | GENERIC | CLOSING_VERB
 
 
@@ -45,20 +46,19 @@ def reading_of(
     command: str | None = None,
 ) -> Reading:
     """A reading whose task is in the chosen words. Times and triggers are taken out of them."""
-    when, timed = clause.time(past=kind is Kind.DONE)
-    kept = [at for at in chosen if at not in timed]
+    is_done = kind is _DONE
+    when, timed = clause.time(is_done)
+    kept = [at for at in chosen if at not in timed] if timed else list(chosen)
     trigger = place = None
-    if kind is not Kind.DONE and not TRIGGERS.isdisjoint(clause.cues):
+    if not is_done and not TRIGGERS.isdisjoint(clause.cues):
         waits_for, place = arrival(clause)
         trigger = clause.said(waits_for) if place else None
         kept = [at for at in kept if at not in waits_for]
     kept = title_words(clause, kept)
-    if person is None and kind is Kind.PROMISE:
-        person = first_name_among(
-            clause, [at for at in kept if not clause.words[at].roles & GRAMMAR]
-        )
+    if person is None and kind is _PROMISE:
+        person = first_name_among(clause, kept)
     title = clause.said(kept)
-    if kept[:1] == [verb] and kind is not Kind.DONE and clause.words[kept[0]].roles & ONGOING:
+    if kept and kept[0] == verb and clause.words[kept[0]].roles & ONGOING and not is_done:
         title = f"{clause.words[kept[0]].stem} {clause.said(kept[1:])}".strip()
     return Reading(
         kind=kind,

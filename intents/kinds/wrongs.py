@@ -7,6 +7,7 @@ THINGS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("thing."))
 FAULTS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("fault."))
 NOT_A_COMPLAINT = frozenset({"talk.long_ago", "talk.joke", "report.notice", "report.elsewhere"})
 _DOUBTS = frozenset({"report.denied", "report.idiom", "alarm.supposing"})
+_GRATEFUL = frozenset({"report.mended", "talk.thanks"})
 NEAR = 8
 """How many words may stand between a thing and what is wrong with it."""
 
@@ -18,9 +19,33 @@ def named(clause: Clause, cues: frozenset[str] = THINGS) -> set[int]:
 
 def is_only_told(clause: Clause) -> bool:
     """A notice, a joke, or a fault of another time or place."""
-    if NOT_A_COMPLAINT.isdisjoint(clause.cues) or "report.still" in clause.cues:
+    if "report.still" in clause.cues:
         return False
+    if "report.outage" in clause.cues and _is_planned(clause):
+        return True
+    if NOT_A_COMPLAINT.isdisjoint(clause.cues):
+        return False
+    if clause.cues.keys() >= _GRATEFUL and "talk.future" not in clause.cues:
+        return False  # "It works now, thanks for sending him"
     return any(clause.spans(cue, unless="report.foresees") for cue in NOT_A_COMPLAINT)
+
+
+def says_it_is_mended(clause: Clause) -> bool:
+    """ "Seelan aa gayi" says what is wrong, but "leakage band ho gaya" takes that in."""
+    wrongs = [set(range(*span)) for span in clause.spans("report.wrong")]
+    return any(
+        all(wrong.isdisjoint(mended) or wrong < mended for wrong in wrongs)
+        for mended in (set(range(*span)) for span in clause.spans("report.mended")[:3])
+    )
+
+
+def _is_planned(clause: Clause) -> bool:
+    """ "The power is off Friday evening"."""
+    if "talk.past" in clause.cues or clause.is_verb_last:
+        return False
+    when, timed = clause.time()
+    is_later = when and when.names_day and when.start.date() > clause.circumstances.now.date()
+    return bool(is_later) and clause.cues["report.outage"][0][1] in timed
 
 
 def says_what_is_wrong(clause: Clause, things: set[int]) -> bool:

@@ -75,7 +75,7 @@ def _index() -> tuple[dict[str, _Word], dict[str, set[str]], frozenset[str]]:
         listed[" ".join(parts)] = _word(text, tags)
         for size in range(1, len(parts)):
             followers.setdefault(" ".join(parts[:size]), set()).add(parts[size])
-        if not _TELLING.isdisjoint(tags):
+        if not _TELLING.isdisjoint(tags) and "never_alone" not in tags:
             phrases.append(_WORD.findall(text) or parts)
     for parts in sorted(phrases, key=len):
         if telling.isdisjoint(parts):

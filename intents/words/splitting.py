@@ -20,6 +20,7 @@ from intents.words.roles import (
 )
 
 LONGEST_HEADING = 60
+_BREAK = PAUSE | JOINING
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d\d?[.)])\s*")
 _OPENINGS = ("promise.opens", "reminder.opens", "request.opens")
 _NEW_THOUGHT = (*_OPENINGS, "done.subject")
@@ -28,13 +29,13 @@ _LEANS_ON_THE_REST = ("talk.condition", "talk.hedge", "talk.hearsay", "trigger.o
 
 def clauses(message: Clause) -> list[Clause]:
     for word in message.words[message.start : message.end]:
-        if word.roles & (PAUSE | JOINING):
+        if word.roles & _BREAK:
             break
     else:
         return [message]
     if ":" in message.text and (items := _listed(message)):
         return items
-    sentences = _cut(message, _sentence_ends(message))
+    sentences = _cut(message, _sentence_ends(message)) if message.roles & STOP else [message]
     return [clause for sentence in sentences for clause in _cut(sentence, _turns(sentence))]
 
 
@@ -92,7 +93,7 @@ def _is_inside_a_word(message: Clause, dot: int) -> bool:
 def _turns(sentence: Clause) -> list[int]:
     """Before "and I'll…" or ", can you…", and after "…kar dunga aur"."""
     words, cues = sentence.words, sentence.cues
-    starts = {start for cue in _NEW_THOUGHT for start, _ in cues.get(cue, ())}
+    starts = {start for cue in _NEW_THOUGHT if cue in cues for start, _ in cues[cue]}
     for start, _ in cues.get("promise.bare", ())[:2]:
         # "I can't today, will pay on Monday" is for Monday.
         if start > sentence.start and sentence.part(start, len(words)).time()[0]:
@@ -103,9 +104,11 @@ def _turns(sentence: Clause) -> list[int]:
         )
     if sentence.roles & (I_WILL | DID | ORDER) and sentence.is_verb_last:
         starts.update(at + 2 for at, w in enumerate(words) if w.roles & (I_WILL | DID | ORDER))
+    if "talk.same_thought" in cues:
+        starts -= {start + 1 for start, _ in cues["talk.same_thought"]}
+    starts = {at for at in starts if sentence.start + 2 < at < sentence.end}
     if not starts:
         return []
-    starts.difference_update(start + 1 for start, _ in cues.get("talk.same_thought", ()))
     leaning = [cues[cue][0][0] for cue in _LEANS_ON_THE_REST if cue in cues]
     last = min([sentence.end - 1, *leaning])
     cuts: list[int] = []

@@ -281,3 +281,23 @@ def test_a_new_reminder_is_told_from_talk_of_an_old_one():
     rows = everyday_chat("reminders", "asking")
     assert len(rows) > 100
     assert not [t for kind, t in rows if (readings(t)[0].kind == "reminder") != (kind == "new")]
+
+
+def test_a_later_clause_gives_its_time_to_the_one_promise():
+    for text, title, deadline in [
+        ("Let me book the tanker, I'll do it at 5 pm", "book the tanker", "Mon 17:00"),
+        ("Count on me for the banners, I'll print them Friday", "the banners", "Fri 18:00"),
+        ("Tomorrow, without fail, I'll send the photo", "send the photo", "Tue 18:00"),
+    ]:
+        found = reading(text)
+        assert (found.kind, found.title, due(found)) == ("promise", title, deadline)
+
+
+def test_a_claimed_task_is_named_without_the_claiming():
+    for text, title in [
+        ("Leave the banner to me", "the banner"),
+        ("The samosas are on me", "The samosas"),
+        ("I've got the milk run covered", "the milk run"),
+        ("Prasad ki zimmedari meri", "Prasad"),
+    ]:
+        assert (reading(text).kind, reading(text).title) == ("promise", title)
