@@ -25,6 +25,7 @@ FEATURES_OFF = [
 ]
 FLAGS = [
     f"--disable-features={','.join(FEATURES_OFF)}",
+    "--js-flags=--max-opt=1",  # no page lives long enough to repay an optimising compiler
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",

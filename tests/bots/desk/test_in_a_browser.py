@@ -24,6 +24,10 @@ from tests.stand_ins.telegram import TOKEN, Telegram
 
 expect.set_options(timeout=30_000)
 WIDTHS = {"phone": 375, "desktop": 1360}
+# Every rule runs, but axe does not describe each element that passes, which takes it longest.
+FIND_VIOLATIONS = """
+    axe.run({preload: false, resultTypes: ["violations"]}).then(result => result.violations)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +104,7 @@ def inspect(page, name):
         page.set_viewport_size({"width": width, "height": 800})
         if folder := os.environ.get("DESK_SCREENSHOTS"):
             page.screenshot(path=f"{folder}/{name}-{size}.png", full_page=True)
-        found = page.evaluate("axe.run({preload: false}).then(result => result.violations)")
+        found = page.evaluate(FIND_VIOLATIONS)
         assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], (name, size)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, (name, size)
 
