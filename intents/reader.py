@@ -96,7 +96,7 @@ def _by_clause(message: Clause, scores: Topics) -> list[Reading]:
     if len(found) > 1:
         found = without_echoes(found)[:MOST_READINGS]
     if len(parts) > 1:
-        found = sharing_a_time(found, rest)
+        found = sharing_a_time(found, message, rest)
     if not found:
         # "Water will be off on Wednesday" is no complaint.
         fault = grumble(message, scores) if scores and "report.notice" not in message.cues else None

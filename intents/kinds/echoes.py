@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from core.readings import SURE, Kind, Reading, Task
+from intents.kinds.sincerity import is_ahead
 from intents.words.clause import Clause
 from intents.words.roles import DANGLING, FILLER, NEGATION, PAUSE
 
@@ -45,7 +46,7 @@ def _said_twice(kept: list[Reading], promises: list[Reading]) -> list[Reading]:
     return [one if each is first else each for each in kept if each is not then]
 
 
-def sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
+def sharing_a_time(found: list[Reading], message: Clause, rest: list[Clause]) -> list[Reading]:
     """ "I'll call the plumber. Tomorrow at 5", or "…tomorrow. Actually, Friday"."""
     if len(found) != 1 or found[0].kind not in _UNDERTAKINGS:
         return found
@@ -53,14 +54,25 @@ def sharing_a_time(found: list[Reading], rest: list[Clause]) -> list[Reading]:
     for clause in rest:
         when = clause.time()[0]
         if when and task.when is None:
-            is_about_it = task.kind is Kind.PROMISE and "task.falls_due" in clause.cues
-            if is_about_it or is_only_a_time(clause) or task.kind is Kind.REMINDER:
+            if (
+                _gives_the_time(clause, message, task)
+                or is_only_a_time(clause)
+                or task.kind is Kind.REMINDER
+            ):
                 return [replace(task, when=when)]
         elif (
             when and when.names_day and "task.correction" in clause.cues and is_only_a_time(clause)
         ):
             return [replace(task, when=when)]
     return found
+
+
+def _gives_the_time(clause: Clause, message: Clause, task: Reading) -> bool:
+    """ "It will be ready Friday, I'll bring it", "I'm free on Saturday, I'll do it then"."""
+    if task.kind is not Kind.PROMISE or clause.roles & NEGATION or "talk.past" in clause.cues:
+        return False
+    is_meant = "task.falls_due" in clause.cues or "task.refers_back" in message.cues
+    return is_meant and is_ahead(clause)
 
 
 def is_only_a_time(clause: Clause, past: bool = False) -> bool:
