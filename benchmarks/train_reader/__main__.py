@@ -10,7 +10,7 @@ every row. Train with --development before scoring it with benchmarks.reading.
 import argparse
 from pathlib import Path
 
-from benchmarks.train_reader import alarms, reports, undertakings
+from benchmarks.train_reader import alarms, guesses, reports, undertakings
 
 arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 arguments.add_argument("data", type=Path, nargs="?")
@@ -18,5 +18,6 @@ arguments.add_argument("--development", action="store_true", help="leave out hel
 given = arguments.parse_args()
 alarms.train()
 reports.train()
+guesses.train()
 if given.data:
     undertakings.train(given.data, given.development)

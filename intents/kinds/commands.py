@@ -11,31 +11,10 @@ from intents.kinds.tasks import reading_of
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON, SLOTS
 from intents.words.roles import DANGLING, DESTINATION, FILLER, GRAMMAR, I_WILL, PAUSE
-from intents.words.templates import Phrase, Tree
+from intents.words.templates import Phrase
 
 SLASH = re.compile(r"\s*/([^\W\d]\w{0,31})(?:@\w+)?(?:\s+|$)")
 LONGEST = 40
-
-_Ending = tuple[str, str, Phrase]  # the command, its slot if any, and the words after the slot
-_FROM_THE_START: Tree[_Ending] = Tree()
-_FROM_THE_END: Tree[_Ending] = Tree()
-
-
-def _index(name: str, phrase: Phrase) -> None:
-    phrase = tuple(word for word in phrase if word != ",")
-    slots = [at for at, word in enumerate(phrase) if word[0] == "{"]
-    if not slots:
-        _FROM_THE_START.add(phrase, (name, "", ()))
-        return
-    at = slots[0]
-    if at:
-        _FROM_THE_START.add(phrase[:at], (name, phrase[at], phrase[at + 1 :]))
-    else:
-        _FROM_THE_END.add(phrase[:0:-1], (name, phrase[at], ()))
-
-
-for _command in LEXICON.commands:
-    _index(*_command)
 
 
 def slash_command(text: str, circumstances: Circumstances) -> Reading | None:
@@ -59,7 +38,7 @@ def plain_command(clause: Clause) -> Reading | None:
         return None
     fits: list[tuple[int, int, str, str, range]] = []
     for start in range(clause.start + 1):
-        node, at = _FROM_THE_START.next.get(words[start].form), start + 1
+        node, at = LEXICON.command_starts.next.get(words[start].form), start + 1
         while node is not None and at < len(words):
             for name, slot, ending in node.meanings:
                 end = _before_ending(clause, at, ending)
@@ -68,7 +47,7 @@ def plain_command(clause: Clause) -> Reading | None:
             at += bool(words[at].roles & PAUSE and at < clause.end)
             node, at = node.next.get(words[at].form), at + 1
     for end in range(clause.end or 1, len(words)):
-        node, at = _FROM_THE_END.next.get(words[end - 1].form), end - 1
+        node, at = LEXICON.command_ends.next.get(words[end - 1].form), end - 1
         while node is not None and at > clause.start:
             for name, slot, _ in node.meanings:
                 fits.append((end - at, at, name, slot, range(clause.start, at)))

@@ -10,6 +10,8 @@ from intents.words.vocabulary import Vocabulary
 
 SLOTS = ("{when}", "{place}", "{rest_to_when}", "{rest_with_time}", "{rest}")
 """What a command may leave open, from the narrowest to the widest."""
+Ending = tuple[str, str, Phrase]
+"""A command, its slot if it has one, and the words after the slot."""
 
 
 class Lexicon:
@@ -19,11 +21,13 @@ class Lexicon:
         self.beside: Tree[str] = Tree()
         """Cues made of common words, which are looked for only when they are needed."""
         self.cue_names: set[str] = set()
-        self.commands: list[tuple[str, Phrase]] = []
+        self.command_starts: Tree[Ending] = Tree()
+        self.command_ends: Tree[Ending] = Tree()
+        """Backwards, for the commands that open with their slot."""
         for folder in languages:
             self._learn(folder)
-        self.cues.share_endings()
-        self.beside.share_endings()
+        for tree in (self.cues, self.beside, self.command_starts, self.command_ends):
+            tree.share_endings()
         self.look_up = lru_cache(maxsize=20_000)(self.vocabulary.look_up)
 
     def _learn(self, folder: Path) -> None:
@@ -51,15 +55,19 @@ class Lexicon:
         for path in sorted(folder.glob("commands/*.toml")):
             for command, sentences in load(path, dict[str, list[str]]).items():
                 with blamed_on(path):
-                    phrases = expand("\n".join(sentences), {}, spell)
-                    self.commands += [(command, _checked(phrase)) for phrase in phrases]
+                    for phrase in expand("\n".join(sentences), {}, spell):
+                        self._add_command(command, tuple(word for word in phrase if word != ","))
 
-
-def _checked(command: Phrase) -> Phrase:
-    slots = [word for word in command if word[0] == "{"]
-    if slots and (len(slots) > 1 or slots[0] not in SLOTS or len(command) == 1):
-        raise ValueError(f"a command needs words, and at most one of {', '.join(SLOTS)}")
-    return command
+    def _add_command(self, name: str, phrase: Phrase) -> None:
+        match [at for at, word in enumerate(phrase) if word[0] == "{"]:
+            case []:
+                self.command_starts.add(phrase, (name, "", ()))
+            case [0] if phrase[0] in SLOTS and len(phrase) > 1:
+                self.command_ends.add(phrase[:0:-1], (name, phrase[0], ()))
+            case [at] if at and phrase[at] in SLOTS:
+                self.command_starts.add(phrase[:at], (name, phrase[at], phrase[at + 1 :]))
+            case _:
+                raise ValueError(f"a command needs words, and at most one of {', '.join(SLOTS)}")
 
 
 LEXICON = Lexicon(folders())

@@ -61,7 +61,8 @@ def english(tmp_path):
 
 def test_a_job_adds_commands_by_adding_a_file(english):
     (english / "commands" / "pets.toml").write_text('feed = ["Feed [the] {rest}"]', "utf-8-sig")
-    assert ("feed", ("feed", "the", "{rest}")) in Lexicon([english]).commands
+    after_its_words = Lexicon([english]).command_starts.next["feed"].next["the"]
+    assert after_its_words.meanings == (("feed", "{rest}", ()),)
 
 
 @pytest.mark.parametrize(
