@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from core import ids
 from core.cases import Answer, Case, Input, Left, Standing, State, Tick
-from core.checkins import alerts, carers
+from core.checkins import alerts, carers, offers
 from core.checkins.checkin import CLOSED, Raise, SaidFine
 from core.checkins.hearing import whom
 from core.checkins.hearing.help import LONGEST_QUOTE, raise_for
@@ -25,7 +25,7 @@ from core.jobs import Files, Heard, Job, Scene, cases_tagged
 from core.messages import Phrase, phrase
 from core.people import SECRETARIES
 from core.questions import Choice
-from core.readings import SURE, Kind
+from core.readings import SURE, Kind, Reading
 from core.turns import Line, Words
 
 ALL_RIGHT, NEEDS_HELP, SILENT = "checkin.all_right", "checkin.needs_help", "checkin.no_reply"
@@ -33,6 +33,7 @@ UNEASY_PATIENCE = timedelta(minutes=5)
 """For each of two askings."""
 PATIENCE = timedelta(minutes=30)
 CHOICES = (Choice("fine", Phrase("choice.all_right")), alerts.NEED_HELP)
+ANSWERED = (Kind.PROMISE, Kind.REMINDER, Kind.REPORT)
 
 
 class Concern(Case, frozen=True, kw_only=True):
@@ -69,6 +70,9 @@ class Wrote(Input, frozen=True):
 class Accounted(Input, frozen=True):
     """She has since said how she is, or someone has seen her."""
 
+    only_heard_from: bool = False
+    """She has only said something else, which does not answer uneasy words."""
+
 
 def decide(concern: Concern, input: Input, scene: Scene) -> Outcome:
     over = Concern(elder=concern.elder)
@@ -89,6 +93,8 @@ def decide(concern: Concern, input: Input, scene: Scene) -> Outcome:
             return Outcome(concern, _ask(concern, scene, ring=True))
         case Tick():
             return Outcome(over, Record(SILENT, facts))
+        case Accounted(only_heard_from=True) if concern.uneasy:
+            pass
         case Accounted() | Left():
             return Outcome(over)
     return Outcome(concern)
@@ -107,33 +113,40 @@ class AskingAfter(Job):
 
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
-        self.cases = {Concern: decide}
+        self.cases = {Concern: decide, offers.Offer: offers.decide}
 
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
-        me, reading, body = heard.person, heard.reading, heard.turn.body
-        if not me.checkin or heard.group or not isinstance(body, Words) or body.forwarded:
+        words = _own_words(heard)
+        if words is None or not _is_looked_after(heard, files):
             return None
-        plan = whom.plan_of(me.id, files)
-        if plan is None or plan.consent is not Consent.GIVEN or reading.command:
+        if heard.reading.uneasy:
+            return None if _is_understood(heard.reading) else []  # she was asked on overhearing
+        if not self._would_go_unanswered(heard, words, files):
             return None
-        if any(each.is_alarm for each in whom.open_checkins(me.id, files).values()):
-            return None
-        if not (reading.uneasy or self._would_go_unanswered(heard, body, files)):
-            return None
-        id, wrote = _concern_id(me.id), Wrote(body.text[:LONGEST_QUOTE], reading.uneasy)
-        return [Start(Concern(elder=me.id), id), Send(id, wrote)]
+        return _ask_after(heard, words)
 
     def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
-        reading = heard.reading
-        is_her_own = reading.command == "fine" or (
-            reading.kind is Kind.ALARM and not reading.person
-        )
-        return _accounted_for(heard.person.id, files) if is_her_own else ()
+        """Uneasy words are met here, so that no job can hide them by taking them."""
+        reading, words = heard.reading, _own_words(heard)
+        if reading.command == "fine" or (reading.kind is Kind.ALARM and not reading.person):
+            return _accounted_for(heard.person.id, files)
+        if (
+            heard.person.checkin
+            and not reading.uneasy
+            and (reading.command or _is_understood(reading))
+        ):
+            return _accounted_for(heard.person.id, files, only_heard_from=True)
+        if not reading.uneasy or words is None or words.readings:  # those were heard before
+            return ()
+        if _is_looked_after(heard, files) and not _is_understood(reading):
+            return _ask_after(heard, words)
+        is_in_hand = any(file.case.is_alarm for file in files.tagged(heard.person.id))
+        return () if is_in_hand else offers.offer_help(heard, words)
 
     def _would_go_unanswered(self, heard: Heard, words: Words, files: Files) -> bool:
         reading = heard.reading
         is_unclear = reading.kind is Kind.NONE or (
-            reading.kind is Kind.REQUEST and reading.confidence < SURE
+            reading.kind in (Kind.REQUEST, Kind.NEED) and reading.confidence < SURE
         )
         if not is_unclear or words.edited or heard.turn.line is not Line.CLOSED:
             return False
@@ -165,8 +178,36 @@ class AskingAfter(Job):
         return [Tell(id, news) for id in carers.reachable(here, nearest)[:1]]
 
 
-def _accounted_for(elder: str, files: Files) -> Sequence[Effect]:
-    return [Send(id, Accounted()) for id in cases_tagged(files, elder, Concern)]
+def _own_words(heard: Heard) -> Words | None:
+    body = heard.turn.body
+    if not isinstance(body, Words) or body.forwarded or heard.reading.command:
+        return None
+    return body
+
+
+def _is_looked_after(heard: Heard, files: Files) -> bool:
+    """She has said yes to check-ins, is writing in private, and no alarm is open for her."""
+    me = heard.person
+    plan = whom.plan_of(me.id, files) if me.checkin and not heard.group else None
+    if plan is None or plan.consent is not Consent.GIVEN:
+        return False
+    return not any(each.is_alarm for each in whom.open_checkins(me.id, files).values())
+
+
+def _is_understood(reading: Reading) -> bool:
+    """Then her silence means only that she has had her answer."""
+    if reading.kind is Kind.NEED:
+        return reading.confidence >= SURE
+    return reading.kind in ANSWERED or (reading.kind is Kind.REQUEST and bool(reading.person))
+
+
+def _ask_after(heard: Heard, words: Words) -> Sequence[Effect]:
+    me, wrote = heard.person.id, Wrote(words.text[:LONGEST_QUOTE], heard.reading.uneasy)
+    return [Start(Concern(elder=me), _concern_id(me)), Send(_concern_id(me), wrote)]
+
+
+def _accounted_for(elder: str, files: Files, only_heard_from: bool = False) -> Sequence[Effect]:
+    return [Send(id, Accounted(only_heard_from)) for id in cases_tagged(files, elder, Concern)]
 
 
 def _concern_id(elder: str) -> str:

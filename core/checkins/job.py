@@ -6,6 +6,7 @@ from core.checkins.checkin import CLOSED, CalledOff, CheckIn, Settled
 from core.checkins.greetings import Greeting
 from core.checkins.hearing import changes, family, reports, volunteers, whom
 from core.checkins.hearing.help import call_for_help
+from core.checkins.hearing.reports import VISITING
 from core.checkins.plan import DayClosed, Plan, RosterChanged, plan_id
 from core.checkins.policy import CheckInTimes
 from core.checkins.rota import Rota
@@ -14,9 +15,7 @@ from core.hints import Hints
 from core.jobs import Files, Heard, Job, Scene
 from core.neighbourhoods import General
 from core.people import PERSON_SAVED
-from core.readings import Kind
-
-VISITING = ("visit", "check", "see", "meet", "look")
+from core.readings import Kind, Reading
 
 
 class CallsForHelp(Job):
@@ -49,8 +48,11 @@ class CheckIns(Job):
 
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         reading, action = heard.reading, heard.reading.task.action
+        tells_of_a_visit = reading.kind is Kind.DONE or reading.command == "theyarefine"
+        if tells_of_a_visit and (code := reports.visit_code(heard, files, among_words=True)):
+            return code
         match reading.kind, reading.command:
-            case Kind.PROMISE, _ if reading.person and action in VISITING:
+            case Kind.PROMISE, _ if _is_a_visit(reading):
                 return reports.offer_to_visit(heard, files)
             case Kind.DONE, _ if _is_about_one(heard, files):
                 return reports.they_are_fine(heard, files)
@@ -98,6 +100,15 @@ class CheckIns(Job):
             files.neighbourhood.people[elder], day, files.now, (), beside_an_alarm
         )
         return [Start(checkin, id), Send(id, facts["begin"])]
+
+
+def _is_a_visit(reading: Reading) -> bool:
+    """ "I'll go see Lakshmi" is one, but not "I'll go to the bank for Lakshmi"."""
+    task, name = reading.task, (reading.person or "").split()
+    others = [word for word in task.objects if word not in VISITING]
+    return bool(name) and (
+        task.action in VISITING or (task.action == "go" and len(others) <= len(name))
+    )
 
 
 def _is_about_one(heard: Heard, files: Files) -> bool:

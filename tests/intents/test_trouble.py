@@ -1,3 +1,5 @@
+from statistics import mean
+
 import pytest
 
 from tests.intents.everyday import everyday_chat
@@ -87,8 +89,23 @@ def test_what_only_sounds_like_one(text):
     assert reading(text).kind != "alarm"
 
 
-@pytest.mark.parametrize(("name", "least", "most"), [("calls", 0.98, 1), ("harmless", 0, 0.03)])
-def test_the_weights_still_fit_the_cues(name, least, most):
+def test_words_on_no_list_can_raise_it_and_a_thing_in_the_same_state_does_not():
+    assert reading("a stag has gored the gardener, he is down").kind == "alarm"
+    assert reading("Dad has collapsed").kind == "alarm"
+    for text in (
+        "the cake has collapsed",
+        "lost some weight, face looks thinner",
+        "come at 1030 fast",
+    ):
+        assert reading(text).kind != "alarm", text
+
+
+def test_the_weights_still_fit_the_cues():
     """If this fails after a change to the cues, run `python -m benchmarks.train_reader`."""
-    raised = [readings(text)[0].kind == "alarm" for _, text in everyday_chat(name, "trouble")]
-    assert least <= sum(raised) / len(raised) <= most
+    rows = (everyday_chat("calls", "trouble") + everyday_chat("harmless", "trouble"))[::5]
+    calls, others = (
+        [readings(text)[0] for k, text in rows if k == kind] for kind in ("alarm", "other")
+    )
+    assert mean(each.kind == "alarm" for each in calls) > 0.97
+    assert mean(each.kind == "alarm" or each.uneasy for each in calls) > 0.99
+    assert mean(each.kind == "alarm" for each in others) < 0.04

@@ -14,6 +14,7 @@ from core.people import Person
 from core.turns import Words
 
 LONGEST_QUOTE = 300
+SOS = "/sos "
 SAME_EMERGENCY = timedelta(minutes=30)
 
 
@@ -23,7 +24,7 @@ def call_for_help(heard: Heard, files: Files, hints: Hints) -> Sequence[Effect]:
     raised = Raise(
         Worry.HELP,
         me.id,
-        (body.text if isinstance(body, Words) else reading.title)[:LONGEST_QUOTE],
+        (body.text.removeprefix(SOS) if isinstance(body, Words) else reading.title)[:LONGEST_QUOTE],
         reading.place,
         on_a_call=heard.turn.sender.channel == "call",
         # Whoever has fallen in an elder's home, her family should know.
@@ -48,12 +49,14 @@ def raise_for(elder: Person, raised: Raise, files: Files) -> Sequence[Effect]:
 def _in_trouble(heard: Heard, files: Files, hints: Hints) -> Person | None:
     """None if the words are about a danger, or about someone who cannot be told from them."""
     me, here, name = heard.person, files.neighbourhood, heard.reading.person
+    named, residents = here.named(name or ""), whom.living_at(heard.reading.place, files)
+    is_of_myself = name is None and hints.is_in(Hint.MYSELF, heard.reading.title)
+    if residents and me not in residents and not is_of_myself and len(named) != 1:
+        return next((person for person in named if person in residents), residents[0])
     if name is None and _is_forwarded(heard):
         return None
     if name is None:
-        about_a_place = heard.reading.place and not hints.is_in(Hint.MYSELF, heard.reading.title)
-        return None if about_a_place and me.checkin is None else me
-    named = here.named(name)
+        return None if heard.reading.place and not is_of_myself and me.checkin is None else me
     if len(named) > 1:
         named = [person for person in named if person.checkin]
     elif not named and hints.is_just(Hint.SPOKEN_OF, name):

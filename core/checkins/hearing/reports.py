@@ -14,6 +14,7 @@ from core.messages import Phrase
 from core.people import Role
 from core.turns import Line, Words
 
+VISITING = ("visit", "check", "see", "meet", "look")
 MORNING_BEGINS = time(4)
 CODE_LENGTH, FEWEST_DIGITS, LONGEST_WITH_A_CODE = 6, 4, 80
 _BARE_DIGITS = re.compile(r"[\d\s,.-]{1,20}")
@@ -27,6 +28,9 @@ def i_am_fine(heard: Heard, files: Files) -> Sequence[Effect] | None:
     for id, checkin in whom.open_checkins(me.id, files).items():
         # Words that waited through downtime say nothing of a later day.
         return [Send(id, said)] if checkin.day <= sent.date() else []
+    others = heard.cases(files, CheckIn).items()
+    if raised := [id for id, each in others if each.is_emergency and each.climb.reporter == me.id]:
+        return [Send(id, said) for id in raised]  # "sorry, false alarm"
     plan, today = whom.plan_of(me.id, files), whom.today_of(me, files)
     if plan is None or plan.consent is not Consent.GIVEN or heard.group:
         return None
@@ -52,7 +56,8 @@ def they_are_fine(
     }
     for elder in named or whom.in_my_care(me, files):
         for id, checkin in whom.open_checkins(elder.id, files).items():
-            if whom.may_decide_for(me, elder, files) or me.id in checkin.responders:
+            is_close = me.id in checkin.responders or me in whom.living_at(elder.home, files)
+            if is_close or whom.may_decide_for(me, elder, files):
                 theirs[id] = checkin
     # One question for each person, about her worst worry or else about her latest day.
     by_weight = sorted(theirs, key=lambda id: (theirs[id].is_emergency, theirs[id].day))
@@ -60,13 +65,13 @@ def they_are_fine(
     return [Send(id, SaidFine(me.id)) for id in each_once.values()] or None
 
 
-def visit_code(heard: Heard, files: Files) -> Sequence[Effect] | None:
+def visit_code(heard: Heard, files: Files, among_words: bool = False) -> Sequence[Effect] | None:
     """Only six digits are a code, so a price or a phone number uses up none of the tries."""
     body, me, roles = heard.turn.body, heard.person.id, heard.person.roles
     if not isinstance(body, Words):
         return None
     bare = _bare_digits(body.text)
-    may_hold_one = heard.reading.is_small_talk and Role.VENDOR not in roles
+    may_hold_one = (among_words or heard.reading.is_small_talk) and Role.VENDOR not in roles
     digits = bare or (_code_among_words(body.text) if may_hold_one else None)
     if digits is None:
         return None
@@ -78,6 +83,8 @@ def visit_code(heard: Heard, files: Files) -> Sequence[Effect] | None:
         was_meant = bare and not heard.group and Role.VOLUNTEER in roles
         return [Tell(me, Phrase("checkin.visit.no_code_needed"))] if was_meant else None
     right = [id for id, checkin in mine.items() if codes.is_its_code(checkin, id, digits)]
+    if among_words and not right and heard.reading.task.action not in ("", *VISITING):
+        return None  # "paid the bill, receipt 204518"
     newest_first = sorted(right or mine, key=lambda id: mine[id].day, reverse=True)
     return [Send(id, codes.Code(me, digits, n == 0)) for n, id in enumerate(newest_first)]
 

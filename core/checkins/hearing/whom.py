@@ -31,6 +31,20 @@ def named_in(words: str, files: Files) -> list[Person]:
     return []
 
 
+def living_at(place: str | None, files: Files) -> list[Person]:
+    """For "B-102", "b102" or "flat B-102". Whoever has check-ins comes first."""
+    if not place:
+        return []
+    meant = {_plain(place), _plain(place.split()[-1])} - {""}
+    people = files.neighbourhood.people.values()
+    found = (person for person in people if person.home and _plain(person.home) in meant)
+    return sorted(found, key=lambda person: person.checkin is None)
+
+
+def _plain(home: str) -> str:
+    return "".join(filter(str.isalnum, home)).casefold()
+
+
 def in_my_care(me: Person, files: Files) -> list[Person]:
     """Those whose contact I am."""
     plans = cases_tagged(files, me.id, Plan).values()

@@ -57,5 +57,15 @@ def test_greetings_forwards_and_other_people_are_left_in_peace(street):
     for words in ("Good night beta, God bless you", "🙏", "राम राम जी"):
         street.lakshmi.says(words)
     street.lakshmi.says_in_group("what a lovely sunset")
-    street.ravi.says("Not feeling very well today")
+    street.ravi.says("it has all gone wonky")
     street.at("18:00")
+
+
+def test_anything_that_she_says_plainly_answers_unclear_words_but_not_uneasy_ones(street):
+    street.lakshmi.says("it has all gone wonky").receives("didn't follow")
+    street.lakshmi.says("/list").receives()
+    street.at("16:00")
+    street.lakshmi.says("Not feeling very well today").receives("Do you need help?")
+    street.lakshmi.says("/list").receives()
+    street.at("16:05")
+    street.lakshmi.receives("Do you need help?")

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.core.checkins.conftest import OTHERS
+
 
 @pytest.mark.parametrize("words", ["I fell", "bachao", "मैं गिर गई"])
 def test_help_wakes_the_responders_and_the_family_at_once(street, words):
@@ -90,3 +92,28 @@ def test_an_old_help_button_still_calls_for_help_once(street, pressed_at):
     mistake.tap("fine")
     street.skip_messages()
     morning.tap("help").receives("already chose")
+
+
+def test_a_flat_that_is_named_is_whose_door_to_knock_on(street):
+    street.joseph.says("someone is shouting for help in b102").receives("I've alerted")
+    street.arjun.receives("Joseph is calling for help", "Lakshmi (B-102)")
+    street.meena.says_in_group("Lakshmi aunty has fallen")
+    assert len(street.cases()) == 1
+    street.skip_messages()
+
+
+def test_whoever_raised_it_gets_the_buttons_on_saying_it_was_a_false_alarm(street):
+    street.joseph.says_in_group("Lakshmi aunty has fallen down")
+    street.skip_messages()
+    street.joseph.says_in_group("she is ok now, false alarm").receives().tap("fine")
+    street.arjun.receives("all right")
+    street.skip_messages()
+
+
+def test_someone_of_her_own_home_may_say_that_she_is_fine(enrolled):
+    street = enrolled(others=[*OTHERS, {"name": "Gopal", "home": "B-102"}])
+    street.lakshmi.says("help")
+    street.skip_messages()
+    street.gopal.says("Lakshmi is fine").receives().tap("fine")
+    street.arjun.receives("all right")
+    street.skip_messages()

@@ -132,3 +132,21 @@ def test_turns_are_fair_and_keep_to_free_days(enrolled):
             Counter(n for n, weekend in window if weekend),
         ):
             assert max(turns[n] for n in equally_free) - min(turns[n] for n in equally_free) <= 2
+
+
+def test_we_have_met_in_hindi_asks_for_the_code(street):
+    street.request.tap("yes").receives("code")
+    street.ravi.says("हम मिल लिए").receives("send me the code")
+    street.skip_messages()
+
+
+def test_going_to_see_her_is_the_visit_and_an_errand_for_her_is_not(street):
+    street.meena.says("I'll go see Lakshmi aunty at 11").receives("visit")
+    assert not street.cases("promise")
+    street.meena.says("I'll go to the bank for Lakshmi at 11").receives("bank")
+
+
+def test_the_code_counts_among_words_that_tell_of_the_visit(street):
+    street.request.tap("yes").receives("code")
+    street.ravi.says(f"visited aunty, code {street.code}").receives("visit is confirmed")
+    assert outcome(street) == ("done", "witnessed")

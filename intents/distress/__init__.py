@@ -1,0 +1,1 @@
+"""A small trained model of how much some words sound like a call for help."""
