@@ -5,9 +5,8 @@ can tell "Dad has collapsed" from "the cake has collapsed".
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import sqrt
+from math import ceil, sqrt
 
 from msgspec import Struct, msgpack
 
@@ -22,8 +21,7 @@ STRETCH = 40
 """A longer message is judged by its most worrying stretch, so that nothing waters a call down."""
 WEIGHT_UNIT = 1 / 16
 WORTH_A_LOOK_ABOVE, WORTH_READING_ABOVE = -2.8, -2.8
-_TROUBLES = frozenset({"alarm.danger", "alarm.befalls", "sign.grave", "sign.despair"})
-_WHOLE = slice(None)
+WORDS_KEPT = 5000
 
 
 class Weights(Struct, frozen=True):
@@ -45,44 +43,49 @@ class Model:
         self._forwards, self._backwards = Pass(weights.forwards), Pass(weights.backwards)
         self._places = lru_cache(maxsize=256)(self._places_of_word)
         self._weights: dict[str, int] = {}
+        room = WORTH_A_LOOK_ABOVE - self._biases[0]
+        self._calm_below = [ceil(room / _share(length)) for length in range(STRETCH + 1)]
+
+    def is_calm(self, words: list[Word]) -> bool:
+        """Whether the glance settles it. Every message comes here, so it is spelt out for speed."""
+        total, weights = 0, self._weights
+        try:
+            for word in words:
+                total += weights[word.form]
+            return total < self._calm_below[len(words)]
+        except LookupError:  # a new word, or a long message
+            return self._glance(words[self._worst(words)]) < WORTH_A_LOOK_ABOVE
 
     def log_odds(self, message: Clause) -> float:
-        """Of a call for help. Most messages are settled at a glance."""
-        words, stretch = message.words, _WHOLE
-        if len(words) > STRETCH:
-            stretch = self._worst(words)
-            words = words[stretch]
+        stretch = self._worst(message.words)
+        words = message.words[stretch]
         glance = self._glance(words)
-        if glance < WORTH_A_LOOK_ABOVE and _TROUBLES.isdisjoint(message.cues):
-            return glance
         marks = features.marks(message)[stretch]
         places = [self._places(w.form) + self._find(m) for w, m in zip(words, marks, strict=True)]
         total = sum(self._lines[at + 1] for each in places for at in each)
-        tally = self._biases[1] + total * WEIGHT_UNIT / sqrt(len(words) + 3)
+        tally = self._biases[1] + total * _share(len(words))
         if glance + tally < 2 * WORTH_READING_ABOVE:
             return (glance + tally) / 2
         vectors = list(map(self._vector, places))
         read = self._forwards.log_odds(vectors) + self._backwards.log_odds(reversed(vectors))
         return 0.2 * glance + 0.3 * tally + 0.5 * (self._biases[2] + read)
 
-    def _glance(self, words: Sequence[Word]) -> float:
-        total, weights = 0, self._weights
-        for word in words:
-            try:
-                total += weights[word.form]
-            except KeyError:
-                total += self._weigh(word.form)
-        return self._biases[0] + total * WEIGHT_UNIT / sqrt(len(words) + 3)
+    def _glance(self, words: list[Word]) -> float:
+        total = sum(self._weight(word.form) for word in words)
+        return self._biases[0] + total * _share(len(words))
 
-    def _worst(self, words: Sequence[Word]) -> slice:
+    def _worst(self, words: list[Word]) -> slice:
+        if len(words) <= STRETCH:
+            return slice(None)
         starts = range(0, len(words) - STRETCH // 2, STRETCH // 2)
-        stretches = [slice(start, start + STRETCH) for start in starts]
-        return max(stretches, key=lambda each: self._glance(words[each.start : each.stop]))
+        start = max(starts, key=lambda at: self._glance(words[at : at + STRETCH]))
+        return slice(start, start + STRETCH)
 
-    def _weigh(self, form: str) -> int:
-        if len(self._weights) > 5000:
-            self._weights.clear()
-        weight = self._weights[form] = sum(self._lines[at] for at in self._places(form))
+    def _weight(self, form: str) -> int:
+        if (weight := self._weights.get(form)) is None:
+            if len(self._weights) > WORDS_KEPT:
+                self._weights.clear()
+            weight = self._weights[form] = sum(self._lines[at] for at in self._places(form))
         return weight
 
     def _places_of_word(self, form: str) -> list[int]:
@@ -99,6 +102,10 @@ class Model:
     def _vector(self, places: list[int]) -> list[int]:
         lines = [self._lines[at + 2 : at + self._width] for at in places]
         return list(map(sum, zip(*lines, strict=True))) or [0] * (self._width - 2)
+
+
+def _share(words: int) -> float:
+    return WEIGHT_UNIT / sqrt(words + 3)
 
 
 @cache

@@ -17,6 +17,10 @@ ALARMING_ABOVE, UNEASY_ABOVE = -0.2, -2.6
 WITHOUT_A_SIGN, OF_A_THING = 1.2, 1.0
 """Real chat is far more varied than the examples, so the model must be surer of such words."""
 SHORTEST_FLAT = 3
+_NEVER_CALM = frozenset(
+    {"alarm.always", "alarm.cry", "alarm.beckons", "alarm.danger", "alarm.befalls"}
+    | {"sign.grave", "sign.despair", "sign.urgent"}
+)
 
 
 def alarm(clause: Clause) -> Reading | None:
@@ -41,6 +45,8 @@ def is_uneasy(clause: Clause) -> bool:
 @lru_cache(maxsize=1)  # each message is asked about twice
 def _log_odds(clause: Clause) -> float:
     cues = clause.cues
+    if _NEVER_CALM.isdisjoint(cues) and shipped().is_calm(clause.words):
+        return -inf
     if ("alarm.cry" in cues or "alarm.beckons" in cues) and _is_a_cry(clause):
         return inf
     if "alarm.come" in cues and _calls_to_a_flat(clause):
