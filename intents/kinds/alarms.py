@@ -1,6 +1,5 @@
 """Calls for help. A few set phrases always are one, and a trained model judges all other words."""
 
-from functools import lru_cache
 from math import inf
 
 from core.readings import Kind, Reading
@@ -12,11 +11,12 @@ from intents.kinds.sufferers import sufferer
 from intents.words.clause import Clause
 from intents.words.roles import FILLER, GRAMMAR, HONORIFIC, PAUSE, SOMEONE
 
-ALARMING_ABOVE, UNEASY_ABOVE = -0.2, -2.6
+ALARMING_ABOVE, UNEASY_ABOVE = 0.0, -2.4
 """Log odds. What lies between them gets a question or a button, and wakes nobody."""
 WITHOUT_A_SIGN, OF_A_THING = 1.2, 1.0
 """Real chat is far more varied than the examples, so the model must be surer of such words."""
 SHORTEST_FLAT = 3
+_UNEASY = "model.uneasy"
 _NEVER_CALM = frozenset(
     {"alarm.always", "alarm.cry", "alarm.beckons", "alarm.danger", "alarm.befalls"}
     | {"sign.grave", "sign.despair", "sign.urgent"}
@@ -24,7 +24,14 @@ _NEVER_CALM = frozenset(
 
 
 def alarm(clause: Clause) -> Reading | None:
-    if _log_odds(clause) <= ALARMING_ABOVE:
+    """Words that fall a little short are given a cue of their own, for `is_uneasy`."""
+    if _NEVER_CALM.isdisjoint(clause.cues) and shipped().is_calm(clause.words):
+        return None
+    odds = _log_odds(clause)
+    if odds <= ALARMING_ABOVE:
+        # Words about nobody, such as "still broken", must come closer to an alarm.
+        if odds > (UNEASY_ABOVE if signs.is_of_somebody(clause) else UNEASY_ABOVE / 2):
+            clause.cues[_UNEASY] = [(0, len(clause.words))]
         return None
     return Reading(
         kind=Kind.ALARM,
@@ -37,16 +44,11 @@ def alarm(clause: Clause) -> Reading | None:
 
 
 def is_uneasy(clause: Clause) -> bool:
-    """Words about nobody, such as "still broken", must come closer to an alarm."""
-    odds = _log_odds(clause)
-    return odds > UNEASY_ABOVE and (signs.is_of_somebody(clause) or odds > UNEASY_ABOVE / 2)
+    return _UNEASY in clause.cues
 
 
-@lru_cache(maxsize=1)  # each message is asked about twice
 def _log_odds(clause: Clause) -> float:
     cues = clause.cues
-    if _NEVER_CALM.isdisjoint(cues) and shipped().is_calm(clause.words):
-        return -inf
     if ("alarm.cry" in cues or "alarm.beckons" in cues) and _is_a_cry(clause):
         return inf
     if "alarm.come" in cues and _calls_to_a_flat(clause):

@@ -1,10 +1,11 @@
 """Set phrases of trouble, which steady the alarm model where the words are plain."""
 
+from intents.kinds.signs import is_of_somebody
 from intents.kinds.sufferers import subject
 from intents.words.clause import Clause
 from intents.words.roles import NEGATION
 
-STATED, DENIED = 1.0, -4.0
+STATED, DENIED, BEFELL_A_THING = 1.0, -4.0, -2.0
 """In log odds."""
 MOST_TRIED = 6
 _ONLY_TOLD = ("alarm.over", "alarm.hearsay", "talk.long_ago", "talk.joke", "talk.laughs")
@@ -18,14 +19,14 @@ def is_outright(clause: Clause) -> bool:
 
 def weight(clause: Clause) -> float:
     dangers = clause.spans("alarm.danger", unless="alarm.harmless")
-    mishaps = [
+    falls = [
         span
         for cue in ("alarm.befalls", "alarm.silent")
         for span in clause.spans(cue, unless="alarm.harmless")[:MOST_TRIED]
-        if subject(clause, span[0])[0]
     ]
+    mishaps = [span for span in falls if subject(clause, span[0])[0]]
     if not (dangers or mishaps):
-        return 0
+        return BEFELL_A_THING if falls and not is_of_somebody(clause) else 0
     if all(_is_denied(clause, *span) for span in (*dangers, *mishaps)):
         return DENIED if len(clause.words) < 10 else 0  # a longer one may tell of more
     return STATED if clause.cues.keys().isdisjoint(_ONLY_TOLD) else 0

@@ -28,7 +28,9 @@ def is_of_somebody(message: Clause) -> bool:
 
 
 def is_of_a_thing(message: Clause) -> bool:
-    """It names a lift, a tap or the like, and nobody."""
+    """It names a lift, a tap or the like, and neither a person nor a danger."""
+    if "alarm.danger" in message.cues:
+        return False
     return not (is_of_somebody(message) or _FAULTS.isdisjoint(message.cues))
 
 

@@ -44,14 +44,24 @@ def rows() -> list[Row]:
 
 
 def weighted(given: list[Row]) -> list[Row]:
-    """Chat and commands are most of what is really said. Unease is a call one time in four."""
+    """Calls and everyday chat count twice. Unease is a call one time in four."""
     chat = [row for row in given if row.source == "chat"]
+    calls = [row for row in given if row.is_call]
     uneasy = [row for row in given if row.kind == "uneasy"]
-    commands = {}
-    for name, phrase in Random(0).sample(LEXICON.commands, len(LEXICON.commands)):
-        commands.setdefault(name, []).append(" ".join(word for word in phrase if word[0] != "{"))
-    said = [Row(text, "other", "") for texts in commands.values() for text in texts[:10]]
-    return given + chat * 2 + said + uneasy * 5 + [row._replace(kind="alarm") for row in uneasy] * 2
+    random, errands = Random(0), [row for row in chat if row.kind in ("promise", "reminder")]
+    uneasy += [
+        row._replace(text=f"{row.text}, {random.choice(errands).text}") for row in uneasy * 2
+    ]
+    said = [Row(_a_command(random), "other", "") for _ in range(500)]
+    return given + chat + calls + said + uneasy * 3 + [row._replace(kind="alarm") for row in uneasy]
+
+
+def _a_command(random: Random) -> str:
+    node, words = LEXICON.command_starts, []
+    while node.next and not (node.meanings and random.random() < 0.5):
+        word, node = random.choice(list(node.next.items()))
+        words.append(word)
+    return " ".join(words)
 
 
 def made_from(given: list[Row], common: list[str]) -> list[Row]:
