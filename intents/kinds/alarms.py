@@ -11,7 +11,7 @@ from intents.kinds.sufferers import sufferer
 from intents.words.clause import Clause
 from intents.words.roles import FILLER, GRAMMAR, HONORIFIC, PAUSE, SOMEONE
 
-ALARMING_ABOVE, UNEASY_ABOVE = 0.0, -2.4
+ALARMING_ABOVE, UNEASY_ABOVE = 0.0, -3.0
 """Log odds. What lies between them gets a question or a button, and wakes nobody."""
 WITHOUT_A_SIGN, OF_A_THING = 1.2, 1.0
 """Real chat is far more varied than the examples, so the model must be surer of such words."""
@@ -29,8 +29,7 @@ def alarm(clause: Clause) -> Reading | None:
         return None
     odds = _log_odds(clause)
     if odds <= ALARMING_ABOVE:
-        # Words about nobody, such as "still broken", must come closer to an alarm.
-        if odds > (UNEASY_ABOVE if signs.is_of_somebody(clause) else UNEASY_ABOVE / 2):
+        if odds > _uneasy_above(clause):
             clause.cues[_UNEASY] = [(0, len(clause.words))]
         return None
     return Reading(
@@ -45,6 +44,13 @@ def alarm(clause: Clause) -> Reading | None:
 
 def is_uneasy(clause: Clause) -> bool:
     return _UNEASY in clause.cues
+
+
+def _uneasy_above(clause: Clause) -> float:
+    """The less that words are about somebody's body, the closer they must come to an alarm."""
+    if not signs.BODILY.isdisjoint(clause.cues):
+        return UNEASY_ABOVE
+    return UNEASY_ABOVE * (0.6 if signs.is_of_somebody(clause) else 0.4)
 
 
 def _log_odds(clause: Clause) -> float:

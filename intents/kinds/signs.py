@@ -7,7 +7,7 @@ from intents.words.roles import HONORIFIC, ME, SOMEONE, WORKER
 SIGNS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("sign."))
 _COMMON = {"sign.body", "sign.faculty", "sign.contact", "sign.urgent", "sign.fear"}
 _TELLING = (SIGNS - _COMMON) | {"alarm.danger", "alarm.befalls", "alarm.silent"}
-_BODILY = frozenset(f"sign.{each}" for each in ("body", "vital", "ill", "blood", "despair"))
+BODILY = frozenset(f"sign.{each}" for each in ("body", "vital", "ill", "blood", "despair"))
 _STREET = (".road", ".garbage", ".air", ".traffic", ".sewage", ".harm", ".streetlight", ".water")
 _CIVIC = frozenset(cue for cue in LEXICON.cue_names if cue.endswith(_STREET))
 _FAULTS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith(("thing.", "fault.")))
@@ -24,7 +24,7 @@ def are_present(message: Clause) -> bool:
 
 
 def is_of_somebody(message: Clause) -> bool:
-    return bool(message.roles & (ME | _ANOTHER)) or not _BODILY.isdisjoint(message.cues)
+    return bool(message.roles & (ME | _ANOTHER)) or not BODILY.isdisjoint(message.cues)
 
 
 def is_of_a_thing(message: Clause) -> bool:
