@@ -47,7 +47,7 @@ def test_when_it_mends_itself_the_other_homes_are_asked(tower):
 
 def test_a_figure_among_other_words_is_a_quote(tower):
     tower.reported()
-    tower.suresh.says("I am outside 304").receives("Can you fix")
+    tower.suresh.says("first I need to see 304").receives("Can you fix")
     tower.suresh.says("300-500").receives("one fixed amount")
     tower.suresh.says("ok 1500 final").receives("₹1,500")
     tower.suresh.says("ok for you 1400").receives("quote stands")
