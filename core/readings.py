@@ -102,6 +102,8 @@ class Circumstances(Struct, frozen=True, kw_only=True):
     question: str | None = None
     """The message that these words answer."""
     knows_name: Callable[[str], bool] | None = None
+    is_history: bool = False
+    """Nobody can be asked or alerted, so guesses and calls for help may be left as talk."""
 
 
 Reader = Callable[[str, Circumstances], tuple[Reading, ...]]

@@ -32,15 +32,24 @@ def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
     if "/" in text and (command := slash_command(text, circumstances)):
         return (command,)
     message = Clause(without_emphasis(normalize("NFC", text)), circumstances)
+    if circumstances.is_history:
+        return _in_history(message)
     readings = _in_words(message, circumstances)
     if readings[0].kind is not _ALARM and is_uneasy(message):
         return (replace(readings[0], uneasy=True), *readings[1:])
     return readings
 
 
+def _in_history(message: Clause) -> tuple[Reading, ...]:
+    """The rules come first, which spares the models nearly every message."""
+    if readings := _by_rule(message, topics(message)):
+        return (_SMALL_TALK,) if alarm(message) else tuple(readings)
+    return (_plain_reply(message) or _SMALL_TALK,)
+
+
 def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, ...]:
     scores = topics(message)
-    readings = _readings(message, scores)
+    readings = _as_a_call(message, scores) or _by_rule(message, scores)
     if scores:
         about = category_of(scores)
         readings = [
@@ -51,20 +60,30 @@ def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, .
         return _as_answers(message, readings, scores)
     if readings:
         return tuple(readings)
-    plain = replies.plain_answer(message)
-    # The "right" of "right now" is no yes.
-    if plain and not _is_all_time(message):
-        return (Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1]),)
+    if reply := _plain_reply(message):
+        return (reply,)
     talk = _small_talk(message, scores)
     if talk.when and talk.task == Task():
         return (talk,)  # "How about tomorrow?" is a bare time.
     return (guess(message, talk, scores) or leaning(message, talk),)
 
 
-def _readings(message: Clause, scores: Topics) -> list[Reading]:
+def _plain_reply(message: Clause) -> Reading | None:
+    plain = replies.plain_answer(message)
+    # The "right" of "right now" is no yes.
+    if plain and not _is_all_time(message):
+        return Reading(kind=Kind.REPLY, reply=plain[0], confidence=plain[1])
+    return None
+
+
+def _as_a_call(message: Clause, scores: Topics) -> list[Reading] | None:
     if call := alarm(message):
         fault = report(message, scores)
         return [call, fault] if fault and fault.hazard else [call]
+    return None
+
+
+def _by_rule(message: Clause, scores: Topics) -> list[Reading]:
     if command := plain_command(message):
         # "Spoke to Lakshmi" may settle her check-in, or else a promise to speak to her.
         finished = done(message) if command.title else None

@@ -39,7 +39,9 @@ class History:
             if message.text in small_talk:
                 continue
             at = message.at.replace(tzinfo=self._zone)
-            circumstances = Circumstances(now=at, dates=self._dates, knows_name=knows_name)
+            circumstances = Circumstances(
+                now=at, dates=self._dates, knows_name=knows_name, is_history=True
+            )
             meant = [r for r in self._reader(message.text, circumstances) if not r.is_small_talk]
             if not meant and len(message.text) <= 30 and len(small_talk) < SMALL_TALK_KEPT:
                 small_talk.add(message.text)
