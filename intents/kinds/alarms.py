@@ -50,7 +50,8 @@ def _uneasy_above(clause: Clause) -> float:
     """The less that words are about somebody's body, the closer they must come to an alarm."""
     if not signs.BODILY.isdisjoint(clause.cues):
         return UNEASY_ABOVE
-    return UNEASY_ABOVE * (0.6 if signs.is_of_somebody(clause) else 0.4)
+    is_news = signs.is_of_somebody(clause) and "promise.opens" not in clause.cues
+    return UNEASY_ABOVE * (0.6 if is_news else 0.4)
 
 
 def _log_odds(clause: Clause) -> float:
@@ -63,10 +64,9 @@ def _log_odds(clause: Clause) -> float:
     odds = inf if is_outright else shipped().log_odds(clause)
     if odds <= UNEASY_ABOVE or signs.is_a_grievance(clause):
         return -inf
-    doubt = WITHOUT_A_SIGN * (not signs.are_present(clause)) + OF_A_THING * signs.is_of_a_thing(
-        clause
-    )
-    return odds + set_phrases.weight(clause) - doubt
+    odds -= 0 if signs.are_present(clause) else WITHOUT_A_SIGN
+    odds -= OF_A_THING if signs.is_of_a_thing(clause) else 0
+    return odds + set_phrases.weight(clause)
 
 
 def _calls_to_a_flat(clause: Clause) -> bool:

@@ -3,7 +3,7 @@
     python -m benchmarks.train_reader.alarms
 
 Each quarter of the rows is read after training on the rest; a batch is never split. The cues were
-written from `chat` and `trouble`, so only the batches are wholly fresh.
+written from `chat` and `trouble`, so the `english` and `hindi` batches are the fairer test.
 """
 
 from collections import Counter, defaultdict
