@@ -56,7 +56,8 @@ class Model:
         except LookupError:  # a new word, or a long message
             return self._glance(words[self._worst(words)]) < WORTH_A_LOOK_ABOVE
 
-    def log_odds(self, message: Clause) -> float:
+    def log_odds(self, message: Clause, beforehand: float) -> float:
+        """Of a call for help. `beforehand` is what the rules add or take away."""
         stretch = self._worst(message.words)
         words = message.words[stretch]
         glance = self._glance(words)
@@ -64,11 +65,11 @@ class Model:
         places = [self._places(w.form) + self._find(m) for w, m in zip(words, marks, strict=True)]
         total = sum(self._lines[at + 1] for each in places for at in each)
         tally = self._biases[1] + total * _share(len(words))
-        if glance + tally < 2 * WORTH_READING_ABOVE:
-            return (glance + tally) / 2
+        if (rough := beforehand + (glance + tally) / 2) < WORTH_READING_ABOVE:
+            return rough
         vectors = list(map(self._vector, places))
         read = self._forwards.log_odds(vectors) + self._backwards.log_odds(reversed(vectors))
-        return 0.2 * glance + 0.3 * tally + 0.5 * (self._biases[2] + read)
+        return beforehand + 0.2 * glance + 0.3 * tally + 0.5 * (self._biases[2] + read)
 
     def _glance(self, words: list[Word]) -> float:
         total = sum(self._weight(word.form) for word in words)

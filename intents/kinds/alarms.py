@@ -15,6 +15,8 @@ ALARMING_ABOVE, UNEASY_ABOVE = 0.0, -3.0
 """Log odds. What lies between them gets a question or a button, and wakes nobody."""
 WITHOUT_A_SIGN, OF_A_THING = 1.2, 1.0
 """Real chat is far more varied than the examples, so the model must be surer of such words."""
+LONG = 20
+"""More words than these give more chances of sounding like a call."""
 SHORTEST_FLAT = 3
 _UNEASY = "model.uneasy"
 _NEVER_CALM = frozenset(
@@ -60,13 +62,14 @@ def _log_odds(clause: Clause) -> float:
         return inf
     if "alarm.come" in cues and _calls_to_a_flat(clause):
         return inf
-    is_outright = "alarm.always" in cues and set_phrases.is_outright(clause)
-    odds = inf if is_outright else shipped().log_odds(clause)
-    if odds <= UNEASY_ABOVE or signs.is_a_grievance(clause):
+    if signs.is_a_grievance(clause):
         return -inf
-    odds -= 0 if signs.are_present(clause) else WITHOUT_A_SIGN
-    odds -= OF_A_THING if signs.is_of_a_thing(clause) else 0
-    return odds + set_phrases.weight(clause)
+    if "alarm.always" in cues and set_phrases.is_outright(clause):
+        return inf
+    doubt = OF_A_THING if signs.is_of_a_thing(clause) else 0
+    if not signs.are_present(clause):
+        doubt += WITHOUT_A_SIGN * max(1, len(clause.words) / LONG)
+    return shipped().log_odds(clause, set_phrases.weight(clause) - doubt)
 
 
 def _calls_to_a_flat(clause: Clause) -> bool:
