@@ -11,6 +11,7 @@ from adapters.feeds.fields import latest
 from adapters.feeds.reading import MOST_BYTES, MOST_NOTICES, TOO_LARGE, Bulletin, read_feed
 from core.deliveries.errands import Validators
 from core.deliveries.prose import Prose
+from core.downloads import at_most
 from core.errors import InputError
 
 MOST_REQUESTS = 200
@@ -68,13 +69,9 @@ async def _pages(
                 raise InputError(
                     f"It answered with error {reply.status}.{_CAUSES.get(reply.status, '')}"
                 )
-            content = bytearray()
-            async for chunk in reply.content.iter_chunked(1 << 16):
-                content += chunk
-                if len(content) > room:
-                    raise InputError(TOO_LARGE)
+            content = await at_most(room, reply.content.iter_any(), InputError(TOO_LARGE))
         room -= len(content)
-        page = await asyncio.to_thread(read_feed, bytes(content), zone, prose)
+        page = await asyncio.to_thread(read_feed, content, zone, prose)
         # An unchanged first page says nothing of the others.
         fresh = Validators(reply.headers.get("ETag", ""), reply.headers.get("Last-Modified", ""))
         validators, headers = Validators() if whole else fresh, {}

@@ -15,6 +15,7 @@ from twilio.rest import Client
 from yarl import URL
 
 from bots.bodies import LARGEST_FILE
+from core.downloads import at_most
 from core.ports.channels import Busy, Refused, Trouble
 from core.turns import File
 
@@ -138,12 +139,9 @@ async def _content(response: aiohttp.ClientResponse) -> bytes:
     if response.status == 404:  # the news of a file may come before the file
         raise Trouble("Twilio does not have the file yet")
     _raise_for(response)
-    content = bytearray()
-    async for chunk in response.content.iter_any():
-        content += chunk
-        if len(content) > LARGEST_FILE:
-            raise Refused("the file is too large")
-    return bytes(content)
+    return await at_most(
+        LARGEST_FILE, response.content.iter_any(), Refused("the file is too large")
+    )
 
 
 @asynccontextmanager
