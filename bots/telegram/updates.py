@@ -161,9 +161,8 @@ def _from_message(key: str, message: Message, edited: bool, me: Me, now: datetim
 
 
 def _bodies(message: Message, edited: bool, in_group: bool, me: Me) -> list[Body]:
-    text, file = _text(message), _file(message, in_group)
-    if edited and file:
-        return []
+    # The file was taken the first time, so of an edit only the caption is new.
+    text, file = _text(message), None if edited else _file(message, in_group)
     if text.startswith("/") and (named := _FOR_A_BOT.match(text)):
         if named[2].casefold() != me.username.casefold():
             return []

@@ -13,6 +13,7 @@ from core.imports.report import paragraphs
 from core.jobs import Files, Scene
 from core.messages import Phrase, Urgency, phrase
 from core.neighbourhoods import Neighbourhood
+from core.people import Address
 from core.questions import Choice
 from core.reach.ways import those_reached
 
@@ -28,6 +29,8 @@ class Offer(Case, frozen=True, kw_only=True):
     sender: str
     candidates: tuple[Candidate, ...] = ()
     until: datetime | None = None
+    via: Address | None = None
+    """Where the export was sent."""
 
     def standing(self) -> Standing:
         if self.until is None:
@@ -62,7 +65,7 @@ def decide(offer: Offer, input: Input, scene: Scene) -> Outcome:
             return Outcome(offer, Record(READ, {"offer": scene.case_id}))
         case Checked(()):
             why = "import.nothing_new" if offer.candidates else "import.nothing_to_track"
-            return Outcome(over, Tell(offer.sender, Phrase(why), Urgency.REPLY))
+            return Outcome(over, Tell(offer.sender, Phrase(why), Urgency.REPLY, via=offer.via))
         case Checked(new):
             offer = replace(offer, candidates=new)
             return Outcome(offer, _ask(offer, scene))
@@ -86,7 +89,9 @@ def _ask(offer: Offer, scene: Scene) -> Ask:
         phrase("import.offer_theirs", tasks=theirs) if theirs else None,
     )
     choices = (Choice("yes", Phrase("import.yes")), Choice("no", Phrase("import.no")))
-    return Ask(offer.sender, "track", text, choices, scene.now + PATIENCE, Urgency.REPLY)
+    return Ask(
+        offer.sender, "track", text, choices, scene.now + PATIENCE, Urgency.REPLY, via=offer.via
+    )
 
 
 def follow(event: Record, files: Files) -> Iterator[Effect]:

@@ -55,7 +55,9 @@ class ExportRunner:
         if not (summary.overdue(now) or summary.still_to_do(now)):
             return errand.answer(text)
         candidates = candidates_in(summary, errand.person, here, now)
-        offer = Offer(sender=errand.person, candidates=candidates, until=now + PATIENCE)
+        offer = Offer(
+            sender=errand.person, candidates=candidates, until=now + PATIENCE, via=errand.via
+        )
         return errand.answer(text, Start(offer))
 
     def give_up(self, errand: ReadExport) -> Sequence[Notice]:

@@ -234,6 +234,15 @@ async def test_a_rich_message_and_a_caption_on_a_groups_video_are_heard(telegram
     await gets(telegram, RAVI, "fix this gate")
 
 
+async def test_an_edited_caption_amends_what_it_made(telegram, service):
+    photo = telegram.says(ASHA, photo=[{"file_id": "p"}], caption="I'll pay this bill tomorrow")
+    await gets(telegram, ASHA, "pay this bill")
+    edited = photo | {"caption": "I'll pay the gas bill tomorrow"}
+    telegram.deliver(telegram.update(edited_message=edited))
+    await gets(telegram, ASHA, "pay the gas bill")
+    assert [case["title"] for case in service.cases()] == ["pay the gas bill"]
+
+
 async def test_an_address_in_someones_words_is_not_previewed_even_after_an_edit(telegram, service):
     telegram.says(ASHA, "I'll pay at example.org tomorrow at 11")
     telegram.taps(ASHA, (await gets(telegram, ASHA, "example.org"))["buttons"]["Done"])

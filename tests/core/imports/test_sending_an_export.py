@@ -46,8 +46,9 @@ def test_the_summary_comes_back_the_way_the_export_came(street):
     asha = street.stage.person("Asha")
     rung_first = replace(asha, linked=(*asha.linked, Address("call", "1")), channel="call")
     street.do(street.stage.apply([Save(rung_first)]))
-    said = sends(street.asha, "27/02/27, 09:00 - Asha: good morning").receives("I read")
-    assert said.shown.channel == "web"
+    sends(street.asha, "27/02/27, 09:00 - Asha: I'll pay the rent on 5 March")
+    summary, offer = street.asha.receives("I read"), street.asha.receives("pay the rent")
+    assert (summary.shown.channel, offer.shown.channel) == ("web", "web")
 
 
 def test_no_tracks_nothing_and_keeps_nothing(street):
