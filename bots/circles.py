@@ -1,16 +1,17 @@
 """The channel of a circle: whatever a job posts to the group goes back to the engine to relay."""
 
 from core import ids
-from core.circles.circle import CHANNEL, Post
+from core.circles.circle import Post
 from core.effects import Notice, Send
 from core.messages import Delivery, Form, Urgency
+from core.people import CIRCLE
 from core.ports import Submit
 from core.ports.channels import Limits, Refused
 from core.turns import File
 
 
 class CircleChannel:
-    name = CHANNEL
+    name = CIRCLE
     limits = Limits()
     can_edit = False
 

@@ -25,6 +25,9 @@ AWAITING = "awaiting"
 ALARM = "alarm"
 """The engine's tag on every case that `is_alarm`."""
 
+EMERGENCIES = "emergencies"
+"""The tag of an open call for help."""
+
 
 class State(StrEnum):
     PROPOSED = "proposed"

@@ -1,6 +1,7 @@
 """A neighbourhood: its people, groups and settings. It is the unit of privacy and of order."""
 
 from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
 from typing import Any, ClassVar, Literal, TypeVar
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
@@ -8,7 +9,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Struct
 
-from core.people import Address, Group, Person, QuietHours, Role
+from core.people import CIRCLE, Address, Group, Person, QuietHours, Role
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -129,6 +130,17 @@ class Neighbourhood:
     def quiet_hours_of(self, person_id: str | None) -> QuietHours:
         person = self.people.get(person_id or "")
         return (person and person.quiet) or self.policy(General).quiet
+
+    def awake_at(self, person_id: str | None, moment: datetime) -> datetime:
+        """The first moment, from this one on, outside their quiet hours."""
+        return self.quiet_hours_of(person_id).release(moment, self.zone_of(person_id))
+
+    def is_asleep(self, person_id: str | None, now: datetime) -> bool:
+        return self.awake_at(person_id, now) > now
+
+    def chats(self) -> list[Group]:
+        """The groups on a platform, as against the circles that Doorstep hosts."""
+        return [group for group in self.groups.values() if group.address.channel != CIRCLE]
 
     def _index_entries(self, member: Person | Group) -> list[list[str]]:
         if isinstance(member, Group):

@@ -14,6 +14,8 @@ CHANNELS = ("telegram", *PHONE_CHANNELS, "web")
 """Those that a person can choose to be reached on."""
 PHONE = "phone"
 """Stands for all of those at once: the number on the roster."""
+CIRCLE = "circle"
+"""The channel of a group that Doorstep hosts by relaying."""
 LISTENING_CHANNELS = ("alexa",)
 """They answer when spoken to, but nothing can be sent to them."""
 

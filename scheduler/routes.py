@@ -22,7 +22,15 @@ def routes(letter: Letter, channels: Container[str]) -> list[Address]:
         known += (route for route in manners.routes_for(message, person) if route != message.via)
     elif neighbourhood and (group := neighbourhood.groups.get(message.to or "")):
         known.append(group.address)
-    return [route for route in known if route.channel in channels and route not in letter.tried]
+    left = [each for each in known if each.channel in channels and each not in letter.tried.refused]
+    faltered = letter.tried.faltered
+    return [each for each in left if each not in faltered] + [e for e in faltered if e in left]
+
+
+def untried(letter: Letter, channels: Container[str]) -> list[Address]:
+    """Besides the address that it has just failed at."""
+    tried = (letter.address, *letter.tried.faltered)
+    return [route for route in routes(letter, channels) if route not in tried]
 
 
 def held_until(letter: Letter, route: Address, now: datetime) -> datetime:
@@ -31,7 +39,7 @@ def held_until(letter: Letter, route: Address, now: datetime) -> datetime:
     person = neighbourhood.people.get(message.to or "") if neighbourhood else None
     if neighbourhood is None or not manners.waits_for_morning(message, person, route):
         return now
-    return neighbourhood.quiet_hours_of(message.to).release(now, neighbourhood.zone_of(message.to))
+    return neighbourhood.awake_at(message.to, now)
 
 
 def patience(letter: Letter) -> int:

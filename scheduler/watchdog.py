@@ -69,7 +69,7 @@ class Watchdog:
         is_over = bool(told) and now - self._last_trouble[here.id] >= OVER_AFTER
         if not (new or is_over):
             return
-        asleep = here.quiet_hours_of(person.id).release(now, here.zone_of(person.id)) > now
+        asleep = here.is_asleep(person.id, now)
         has_elders = any(each.checkin for each in here.people.values())
         if new and (has_elders or not asleep):
             if await self._send(_warning(new, has_elders), person, here, avoid):

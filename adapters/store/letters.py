@@ -15,11 +15,11 @@ from adapters.store.rows import from_micros, to_address, to_json, to_micros
 from adapters.store.tables import outbox
 from core.messages import Form, Message, Urgency
 from core.people import Address
-from core.ports.letters import Dealt, Fate, Hand, Letter
+from core.ports.letters import Dealt, Fate, Hand, Letter, Tried
 from core.sharing import ALONE, Ticket
 
 _message = msgspec.json.Decoder(Message)
-_tried = msgspec.json.Decoder(tuple[Address, ...])
+_tried = msgspec.json.Decoder(Tried)
 
 
 def has_fate(fate: Fate) -> sa.ColumnElement[bool]:
@@ -170,7 +170,7 @@ def _read(
             from_micros(queued_at),
             from_micros(due),
             attempts,
-            _tried.decode(tried) if tried else (),
+            _tried.decode(tried) if tried else Tried(),
             ticket,
         )
         for id, neighbourhood_id, body, queued_at, due, attempts, tried, *_ in rows

@@ -13,6 +13,7 @@ from core.effects import Outcome, Record, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
 from core.people import SECRETARIES
+from core.reach.ways import reachable
 
 TIME_TO_SAY_WHAT_THEY_FOUND = timedelta(minutes=10)
 MOST_ASKED = 20
@@ -121,7 +122,7 @@ def ask(checkin: CheckIn, people: Sequence[str], scene: Scene, again: bool = Fal
 
 def not_yet_asked(checkin: CheckIn, people: Iterable[str], scene: Scene) -> list[str]:
     new = (id for id in people if id not in checkin.alerted)
-    return carers.reachable(scene.neighbourhood, new)
+    return reachable(scene.neighbourhood, new)
 
 
 def _after_going(checkin: CheckIn, gone: Going, scene: Scene) -> Step:
@@ -146,7 +147,7 @@ def _ask_again(checkin: CheckIn, scene: Scene) -> Step:
     """A neighbour who said no is left in peace, unless nobody else may answer."""
     here, ladder = scene.neighbourhood, checkin.climb
     family = carers.contacts(here, here.people[checkin.elder])
-    within_reach = carers.reachable(here, ladder.asked)
+    within_reach = reachable(here, ladder.asked)
     people = [id for id in within_reach if id not in ladder.refused or id in family]
     if not _anyone_at_hand(checkin, scene):
         people = [*within_reach, *_reserves(checkin, scene)]
@@ -171,7 +172,7 @@ def _anyone_at_hand(checkin: CheckIn, scene: Scene) -> bool:
     here, ladder = scene.neighbourhood, checkin.climb
     far = carers.contacts(here, here.people[checkin.elder]) if checkin.is_emergency else []
     helpers = (id for id in ladder.hopeful if id != ladder.reporter and id not in far)
-    return bool(carers.reachable(here, helpers))
+    return bool(reachable(here, helpers))
 
 
 def _willing_again(checkin: CheckIn, people: Sequence[str]) -> CheckIn:

@@ -53,7 +53,7 @@ def are_you_well(checkin: CheckIn, key: str, scene: Scene, ring: bool = False) -
 
 def to_the_elder(checkin: CheckIn, scene: Scene) -> Ask | None:
     """While an alarm is open, she can always end it herself. Nobody rings her at night for it."""
-    asleep = carers.is_asleep(scene.neighbourhood, checkin.elder, scene.now)
+    asleep = scene.neighbourhood.is_asleep(checkin.elder, scene.now)
     if asleep or checkin.way is None or checkin.climb.worry is Worry.HELP:
         return None
     return are_you_well(checkin, "checkin.worried", scene, ring=checkin.way is Way.CALL)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 
@@ -11,13 +10,10 @@ from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person, Role
 from core.reach.ways import can_be_reached, open_routes
+from core.reach.ways import reachable as reachable
 
 NEAREST = 3
 RESERVES = 8
-
-
-def reachable(here: Neighbourhood, ids: Iterable[str]) -> list[str]:
-    return [id for id in ids if can_be_reached(here, id)]
 
 
 def contacts(here: Neighbourhood, elder: Person) -> list[str]:
@@ -51,10 +47,6 @@ def reserves(here: Neighbourhood, elder: Person, besides: Iterable[str]) -> list
         if found := _nearest(here, elder, able, RESERVES):
             return found
     return []
-
-
-def is_asleep(here: Neighbourhood, person_id: str, now: datetime) -> bool:
-    return here.quiet_hours_of(person_id).release(now, here.zone_of(person_id)) > now
 
 
 def with_home(here: Neighbourhood, person_id: str) -> Phrase:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core import ids
+from core.cases import EMERGENCIES as EMERGENCIES
 from core.cases import Case, Input, Proof, Standing, State
 from core.checkins import carers
 from core.checkins.ladder import Ladder, Worry
@@ -17,7 +18,6 @@ from core.neighbourhoods import Neighbourhood
 from core.people import SECRETARIES
 
 CLOSED = "checkin.closed"
-EMERGENCIES = "emergencies"
 
 
 def checkin_id(elder: str, day: date) -> str:

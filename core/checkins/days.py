@@ -12,7 +12,8 @@ from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
 from core.people import Person
 from core.questions import Choice
-from core.reach.secretary import tell_secretary
+from core.reach.secretary import in_charge, tell_secretary
+from core.reach.ways import reachable
 
 DAY_BEGINS = "checkin.day_begins"
 DAY = timedelta(days=1)
@@ -45,7 +46,7 @@ def scheduled_afresh(plan: Plan, scene: Scene) -> Plan:
 def scheduled(plan: Plan, day: date, scene: Scene) -> Plan:
     here, start = scene.neighbourhood, due_on(plan, day, scene)
     if plan.way is Way.VISIT:  # the volunteer hears ahead of time, but is not woken for it
-        start = min(start, here.quiet_hours_of(None).release(start - ASSIGNED_BEFORE, here.zone))
+        start = min(start, here.awake_at(None, start - ASSIGNED_BEFORE))
     return replace(plan, next_day=day, next_start=start.astimezone(UTC))
 
 
@@ -53,7 +54,7 @@ def start_day(plan: Plan, scene: Scene) -> Outcome[Plan]:
     assert plan.next_day is not None
     day = max(plan.next_day, _latest_due(plan, scene))
     due = due_on(plan, day, scene)
-    asleep = carers.is_asleep(scene.neighbourhood, plan.elder, scene.now)
+    asleep = scene.neighbourhood.is_asleep(plan.elder, scene.now)
     too_late = day < today(plan, scene) or (asleep and scene.now > due + TOO_LATE_TO_CALL)
     passed = [plan.next_day + DAY * n for n in range((day - plan.next_day).days + too_late)]
     effects = _never_ran(plan, [each for each in passed if not plan.is_away(each)], scene)
@@ -146,7 +147,9 @@ def _still_paused(plan: Plan, day: date, scene: Scene) -> list[Effect]:
         return []
     text = phrase("checkin.plan.still_paused", elder=scene.neighbourhood.name_of(plan.elder))
     choices = (Choice("yes", Phrase("choice.resume")), Choice("no", Phrase("choice.not_yet")))
-    return [Ask(away.by, "resume", text, choices, scene.now + WEEK)]
+    here = scene.neighbourhood
+    able = (away.by, *filter(None, [plan.contact]), *(each.id for each in in_charge(here)))
+    return [Ask(id, "resume", text, choices, scene.now + WEEK) for id in reachable(here, able)[:1]]
 
 
 def _weekly_summary(plan: Plan, monday: date, scene: Scene) -> list[Effect]:

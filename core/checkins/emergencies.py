@@ -6,8 +6,14 @@ from core.cases import State
 from core.checkins import alarms, alerts, carers, ladder
 from core.checkins.checkin import CheckIn, Raise, Step
 from core.checkins.ladder import Worry
-from core.effects import Outcome, Record
+from core.effects import Outcome, Record, Tell
 from core.jobs import Scene
+from core.messages import Urgency, phrase
+from core.reach.ways import reachable
+
+FEWEST_WORDS = 4
+"""Fewer are a cry, such as "please help me", and tell nobody anything new."""
+THEN = " … "
 
 
 def report(checkin: CheckIn, raised: Raise, scene: Scene) -> Step:
@@ -45,7 +51,7 @@ def _raise(checkin: CheckIn, raised: Raise, scene: Scene) -> Step:
     )
     checkin = _owing_the_all_clear(replace(_reopened(checkin), ladder=fresh), raised)
     step = Outcome(checkin, Record("checkin.alarm", {"worry": raised.worry, "words": raised.words}))
-    people = carers.reachable(here, (*neighbours, *family, *already_worried))
+    people = reachable(here, (*neighbours, *family, *already_worried))
     step = step.then(alarms.ask, people, scene)
     if not wait:
         step = step.then(alarms.climb, scene)
@@ -59,10 +65,24 @@ def _join(checkin: CheckIn, raised: Raise, scene: Scene) -> Step:
     """Only those whom the first report left out are asked now."""
     checkin = _owing_the_all_clear(checkin, raised)
     step = Outcome(checkin, Record("checkin.reported_again", {"words": raised.words}))
+    step = step.then(_pass_on_more, raised, scene)
     neighbours, family = _first_to_ask(checkin, raised, scene)
     if left_out := alarms.not_yet_asked(checkin, (*neighbours, *family), scene):
         step = step.then(alarms.ask, left_out, scene)
     return step.also(alerts.to_the_caller(step.case, raised.by, scene))
+
+
+def _pass_on_more(checkin: CheckIn, raised: Raise, scene: Scene) -> Step:
+    """All of one person's calls are filed together, though the next may be of another emergency."""
+    ladder, words = checkin.climb, raised.words
+    if raised.by != checkin.elder or len(words.split()) < FEWEST_WORDS or words in ladder.words:
+        return Outcome(checkin)
+    news = phrase("knock.more", who=carers.with_home(scene.neighbourhood, raised.by), words=words)
+    hearers = (id for id in ladder.hopeful if id != raised.by)
+    if ladder.reporter == raised.by:  # whoever is asked later gets the first words, and the latest
+        first = ladder.words.partition(THEN)[0]
+        checkin = checkin.with_ladder(words=THEN.join(filter(None, (first, words))))
+    return Outcome(checkin, *(Tell(id, news, Urgency.ALARM) for id in hearers))
 
 
 def _first_to_ask(checkin: CheckIn, raised: Raise, scene: Scene) -> tuple[list[str], list[str]]:
@@ -71,7 +91,7 @@ def _first_to_ask(checkin: CheckIn, raised: Raise, scene: Scene) -> tuple[list[s
     elder = here.people[checkin.elder]
     family = [] if raised.about_a_stranger else carers.contacts(here, elder)
     at_hand = (*checkin.responders, *carers.key_holders(here, elder))
-    neighbours = carers.reachable(here, (id for id in at_hand if id != raised.by))
+    neighbours = reachable(here, (id for id in at_hand if id != raised.by))
     return neighbours, [id for id in family if id != raised.by]
 
 

@@ -61,11 +61,14 @@ def on_the_word_of(checkin: CheckIn, by: str, scene: Scene, found: Found = Found
 def called_off(checkin: CheckIn, scene: Scene) -> Step:
     volunteer = checkin.visit.volunteer if checkin.visit else None
     owed_news = dict.fromkeys(filter(None, (volunteer, *checkin.alerted)))
-    news = phrase("checkin.called_off", elder=scene.neighbourhood.name_of(checkin.elder))
+    # An alarm ends so only when she is taken off the roster, which says nothing of how she is.
+    key = "knock.off_the_roster" if checkin.is_alarm else "checkin.called_off"
+    news = phrase(key, elder=scene.neighbourhood.name_of(checkin.elder))
+    urgency = Urgency.ALARM if checkin.is_alarm else Urgency.CHOSEN
     return Outcome(
         replace(_at_rest(checkin), state=State.CANCELLED),
         Record("checkin.cancelled"),
-        *(Tell(id, news, Urgency.CHOSEN) for id in owed_news),
+        *(Tell(id, news, urgency) for id in owed_news),
     )
 
 

@@ -14,7 +14,7 @@ from core.messages import Phrase, phrase
 from core.people import Person
 from core.questions import Choice
 from core.reach.secretary import tell_secretary
-from core.reach.ways import can_be_reached, can_ring, if_reached, open_routes
+from core.reach.ways import can_be_reached, can_ring, if_reached, open_routes, reachable
 
 PATIENCE = timedelta(hours=24)
 BUTTONS_LAST = timedelta(days=7)
@@ -164,7 +164,7 @@ def stopped(plan: Plan) -> Plan:
 
 def _consent_question(plan: Plan, scene: Scene) -> Ask:
     here = scene.neighbourhood
-    has_family = carers.reachable(here, carers.contacts(here, here.people[plan.elder]))
+    has_family = reachable(here, carers.contacts(here, here.people[plan.elder]))
     text = phrase(
         "checkin.plan.consent",
         name=here.name_of(plan.elder),

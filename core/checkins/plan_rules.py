@@ -95,11 +95,10 @@ def _roster_changed(plan: Plan, scene: Scene) -> Outcome[Plan]:
         if ask_again:
             return enrolment.ask_consent(replace(plan, dropped=False), scene)
         return Outcome(replace(plan, reached_at=routes))
-    if not changed:
-        return enrolment.enlist(plan, scene)
     assert plan.next_day is not None
+    plan = days.scheduled(plan, plan.next_day, scene)  # her time zone may have changed too
     news = Tell(plan.elder, phrase("checkin.plan.changed", way=enrolment.described(plan, scene)))
-    return Outcome(days.scheduled(plan, plan.next_day, scene), news).then(enrolment.enlist, scene)
+    return Outcome(plan, news if changed else None).then(enrolment.enlist, scene)
 
 
 def _taken_off_the_roster(plan: Plan, scene: Scene) -> Outcome[Plan]:

@@ -10,9 +10,8 @@ from core.cases import Case, Input, Standing, State
 from core.effects import Effect, Outcome, Tell
 from core.jobs import Scene
 from core.messages import Phrase, Urgency, phrase
-from core.people import Address
+from core.people import CIRCLE, Address
 
-CHANNEL = "circle"
 ALL_CIRCLES = "circles"
 LARGE = 12
 """Above this many members a circle gets a digest, since each relayed message may be paid for."""
@@ -23,7 +22,7 @@ MOST_LIVE_IN_AN_HOUR = 60
 
 
 def address_of(neighbourhood_id: str, circle_id: str) -> Address:
-    return Address(CHANNEL, f"{neighbourhood_id}.{circle_id}")
+    return Address(CIRCLE, f"{neighbourhood_id}.{circle_id}")
 
 
 class Post(Input, frozen=True, omit_defaults=True):
@@ -73,7 +72,7 @@ class Circle(Case, frozen=True, kw_only=True):
             title=self.name,
             waiting_for=asked,
             wake_at=min(filter(None, waits), default=None),
-            tags=(ALL_CIRCLES, *self.members, *asked),
+            tags=(ALL_CIRCLES, *self.members, *asked, *(each.person for each in self.invitations)),
         )
 
     def without(self, person: str) -> "Circle":

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from core.cases import Answer, Input, Left, Tick
 from core.circles import commands, members
-from core.circles.circle import CHANNEL, Circle, Post, address_of, relay
+from core.circles.circle import Circle, Post, address_of, relay
 from core.circles.members import InviteToCircle, Knock, Leave, Mute, SetDigest
 from core.effects import Effect, Outcome, Send, Tell
 from core.jobs import Files, Heard, Job, Scene, cases_tagged
 from core.messages import phrase
-from core.people import Person
+from core.people import CIRCLE, Person
 from core.readings import Kind
 from core.turns import Turn, Words
 
@@ -58,7 +58,7 @@ class Circles(Job):
 
     def overhear(self, heard: Heard, files: Files) -> Sequence[Effect]:
         group, words = heard.group, heard.turn.body
-        if group is None or group.address.channel != CHANNEL or not isinstance(words, Words):
+        if group is None or group.address.channel != CIRCLE or not isinstance(words, Words):
             return ()
         if words.readings or words.text.startswith("/"):
             return ()  # words that are being taken again were relayed the first time

@@ -10,7 +10,7 @@ from core.conversation import picks
 from core.conversation.open_questions import asked_of, bring_back, duties_spoken_of, pressing
 from core.effects import Effect, Hear, Tell
 from core.jobs import Files, Heard, Job
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 from core.people import Role
 from core.readings import SURE, Kind
 from core.turns import File, Words
@@ -151,10 +151,8 @@ def _list(person: str, files: Files) -> Phrase:
     if not live:
         return Phrase("list.empty")
     live.sort(key=lambda pair: (pair[1].due is None, pair[1].due or files.now))
-    lines = [case.status(files.neighbourhood, person) for case, _ in live[:LONGEST_LIST]]
-    if len(live) > LONGEST_LIST:
-        lines.append(phrase("list.more", count=len(live) - LONGEST_LIST))
-    return phrase("list.all", cases=lines)
+    lines = [case.status(files.neighbourhood, person) for case, _ in live]
+    return phrase("list.all", cases=shortened(lines, LONGEST_LIST))
 
 
 def _what_was_missed(person: str, files: Files) -> list[Effect]:

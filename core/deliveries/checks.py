@@ -123,6 +123,7 @@ def _apply(draft: Draft, proposal: Proposal, checked: Checked) -> None:
 
 
 def _onto(draft: Draft, run: Run, route: Route, is_new_time: bool) -> Run:
+    route = replace(route, driver=run.route.driver)  # who may have changed during the check
     run = draft.put(run, route=route, version=run.version + 1)
     if is_new_time and run.phase is not Phase.UNASKED:  # the driver's yes was for the old time
         driving.ask_to_drive(draft, run, route.driver)

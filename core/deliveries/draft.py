@@ -73,7 +73,7 @@ class Draft:
 
     def heard_at(self, run: Run, person: str | None) -> datetime:
         """Quiet hours hold a message, unless that would leave no time to act on it."""
-        morning = self.here.quiet_hours_of(person).release(self.now, self.here.zone_of(person))
+        morning = self.here.awake_at(person, self.now)
         return morning if morning + TIME_TO_ACT <= run.route.leaves else self.now
 
     def tell(self, person: str | None, text: Phrase, run: Run | None = None) -> None:

@@ -46,7 +46,7 @@ def hear(sitting: Sitting, turn: Turn) -> bool:
         return True
 
     group = joining.group_of(sitting, turn, docket, remember=matters)
-    heard = Heard(turn, person, group, readings[0])
+    heard = Heard(turn, person, group, max(readings, key=_gravity))
     overheard = [each for job in sitting.rules.overhearing for each in job.overhear(heard, docket)]
     if overheard:
         sitting.carry_out(docket, overheard, turn, person)
@@ -79,6 +79,10 @@ def _hear_claimant(sitting: Sitting, turn: Turn, speaker: Speaker) -> bool:
 
 def _sturdiness(speaker: Speaker) -> bool:
     return speaker[1].checkin is None
+
+
+def _gravity(reading: Reading) -> tuple[bool, bool]:
+    return reading.kind is Kind.ALARM, reading.hazard
 
 
 def _can_wait(turn: Turn, readings: Sequence[Reading]) -> bool:

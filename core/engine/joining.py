@@ -1,5 +1,7 @@
 """How an address comes to belong to a person or a group."""
 
+from itertools import chain, count
+
 from msgspec.structs import replace
 
 from core import ids
@@ -7,7 +9,9 @@ from core.effects import Record, Save, Tell
 from core.engine.docket import Docket
 from core.engine.sitting import Sitting, Speaker
 from core.membership import claims
+from core.membership.references import answering_to
 from core.messages import Phrase, phrase
+from core.neighbourhoods import Neighbourhood
 from core.people import WALKED_IN, Address, Group, Person
 from core.turns import Turn
 
@@ -69,8 +73,15 @@ def newcomer(sitting: Sitting, turn: Turn) -> Speaker | None:
         docket = sitting.dockets[id]
         group = docket.neighbourhood.group_at(turn.group) if turn.group else None
         if group and group.open and (name := " ".join(turn.sender_name.split())[:LONGEST_NAME]):
+            name = _unlike_others(name, docket.neighbourhood)
             return docket, Person(id=ids.new_id(sitting.now), name=name, linked=(turn.sender,))
     return None
+
+
+def _unlike_others(name: str, here: Neighbourhood) -> str:
+    """The roster gives posts by name, so a namesake would become someone's contact or responder."""
+    names = chain([name], (f"{name} {number}" for number in count(2)))
+    return next(each for each in names if not answering_to(here, each))
 
 
 def admit(sitting: Sitting, turn: Turn, speaker: Speaker, group: Group) -> None:

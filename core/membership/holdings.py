@@ -9,7 +9,7 @@ from msgspec import Struct
 from core.cases import CaseFile
 from core.effects import Favour
 from core.membership.preferences import settings_of
-from core.membership.references import REFERENCES, answering_to, names_in
+from core.membership.references import REFERENCES, posts_of
 from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Person
@@ -36,15 +36,6 @@ class Holdings(Struct, frozen=True):
     cases: list[CaseFile]
     steps: list[Step]
     messages: list[tuple[datetime, Phrase]]
-
-
-def posts_of(person: Person, neighbourhood: Neighbourhood) -> Iterator[tuple[str, Person]]:
-    """Where other people's rows name them."""
-    for other in neighbourhood.people.values():
-        for column in REFERENCES:
-            named = (answering_to(neighbourhood, name) for name in names_in(other, column))
-            if any(found.id == person.id for people in named for found in people):
-                yield column, other
 
 
 def in_messages(held: Holdings, neighbourhood: Neighbourhood) -> Iterator[Phrase]:

@@ -1,7 +1,7 @@
 """A roster row names other people. Where two share a name, it says "Ravi Kumar (B-102)"."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from core.errors import InputError
@@ -61,3 +61,12 @@ def rewritten(row: RosterRow, rename: Callable[[str, str], str | None]) -> dict[
         names = (rename(column, name) for name in names_in(row, column))
         values[column] = tuple(dict.fromkeys(name for name in names if name))
     return values | {"contact": next(iter(values["contact"]), None)}
+
+
+def posts_of(person: Person, neighbourhood: Neighbourhood) -> Iterator[tuple[str, Person]]:
+    """Where other people's rows name them."""
+    for other in neighbourhood.people.values():
+        for column in REFERENCES:
+            named = (answering_to(neighbourhood, name) for name in names_in(other, column))
+            if any(found.id == person.id for people in named for found in people):
+                yield column, other

@@ -20,6 +20,14 @@ class Fate(StrEnum):
     FAILED = "failed"
 
 
+class Tried(Struct, frozen=True, omit_defaults=True):
+    """The addresses at which a letter has had no luck."""
+
+    refused: tuple[Address, ...] = ()
+    faltered: tuple[Address, ...] = ()
+    """They may yet mend, so each goes to the back of the line."""
+
+
 class Letter(Struct, eq=False):
     """An outbox row."""
 
@@ -29,8 +37,7 @@ class Letter(Struct, eq=False):
     queued_at: datetime
     due: datetime
     attempts: int = 0
-    tried: tuple[Address, ...] = ()
-    """Addresses that were given up on."""
+    tried: Tried = Tried()
     ticket: Ticket = ALONE
     fate: Fate = Fate.TAKEN
     address: Address | None = None

@@ -133,8 +133,7 @@ def _reopen(promise: Promise, text: Phrase, scene: Scene) -> Outcome:
     promise = tracking.set_going(promise, scene)
     if promise.due and promise.due <= scene.now:
         # The owner may be asleep: the day to answer starts when they can be told.
-        quiet = scene.neighbourhood.quiet_hours_of(promise.owner)
-        told_at = quiet.release(scene.now, schedule.zone_of(promise, scene))
+        told_at = scene.neighbourhood.awake_at(promise.owner, scene.now)
         promise = replace(promise, next=schedule.next_miss(promise, told_at, scene))
     choices = (tracking.DONE, tracking.LATER, tracking.way_out(promise))
     return Outcome(

@@ -115,7 +115,8 @@ def undo(heard: Heard, files: Files) -> Sequence[Effect] | None:
 
 def arrived(heard: Heard, files: Files) -> Sequence[Effect] | None:
     owed, place = owed_by_speaker(heard, files), heard.reading.place
-    return [Send(id, Triggered()) for id, p in owed.items() if p.trigger_place == place] or None
+    waiting = (id for id, p in owed.items() if p.trigger_place and place in (None, p.trigger_place))
+    return [Send(id, Triggered()) for id in waiting] or None
 
 
 def owed_by_speaker(heard: Heard, files: Files) -> dict[str, Promise]:

@@ -79,7 +79,7 @@ def own_promise(heard: Heard, files: Files) -> Sequence[Effect] | None:
 
     promise = promise_from(reading, me, heard, files)
     if reading.kind is Kind.PROMISE and (other := _other_person(heard, files)):
-        promise = replace(promise, made_to=other.id, shared=heard.group is not None)
+        promise = replace(promise, made_to=other.id, shared=_is_in_earshot(other, heard, files))
     return [Start(promise), *(_nod(heard) if promise.state is State.OPEN else ())]
 
 
@@ -204,6 +204,16 @@ def _ill_do_it(heard: Heard, files: Files) -> Sequence[Effect] | None:
     if heard.group is None and reading.kind is Kind.REMINDER and not mine:
         return [Tell(me, phrase("promise.remind_what"))]
     return None
+
+
+def _is_in_earshot(other: Person, heard: Heard, files: Files) -> bool:
+    """A committee's own group, or a circle, may well speak of someone who is not in it."""
+    group, words = heard.group, heard.turn.body
+    quote = words.quote if isinstance(words, Words) else None
+    if group is None:
+        return False
+    is_a_reply = quote is not None and quote.author in other.addresses()
+    return is_a_reply or group.open or files.neighbourhood.chats() == [group]
 
 
 def _other_person(heard: Heard, files: Files) -> Person | None:

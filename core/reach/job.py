@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from core.effects import Effect, Record, Save
 from core.jobs import Files, Job
+from core.membership.references import posts_of
 from core.messages import phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import PERSON_SAVED, PHONE_CHANNELS, SECRETARIES, Person, Role
@@ -80,14 +81,4 @@ def _opt_in(person: Person, channel: str) -> Person:
 
 
 def _has_safety_role(person: Person, here: Neighbourhood) -> bool:
-    named = (
-        name
-        for other in here.people.values()
-        for name in (other.contact, *other.responders, *other.key_holder)
-        if name
-    )
-    return (
-        bool(person.checkin)
-        or not RELIED_ON.isdisjoint(person.roles)
-        or any(each.id == person.id for name in named for each in here.named(name))
-    )
+    return bool(person.checkin) or person.has_role(*RELIED_ON) or any(posts_of(person, here))

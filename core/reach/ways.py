@@ -1,5 +1,6 @@
 """A number on the roster reaches nobody unless a channel that can use it is set up."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from core.messages import Phrase, phrase
@@ -33,6 +34,10 @@ def open_routes(here: Neighbourhood, person_id: str | None) -> list[Address]:
 
 def can_be_reached(here: Neighbourhood, person_id: str | None) -> bool:
     return bool(open_routes(here, person_id))
+
+
+def reachable(here: Neighbourhood, ids: Iterable[str]) -> list[str]:
+    return [id for id in ids if can_be_reached(here, id)]
 
 
 def can_ring(here: Neighbourhood) -> bool:

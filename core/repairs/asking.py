@@ -10,6 +10,7 @@ from core import ids
 from core.effects import Ask
 from core.messages import Phrase, phrase
 from core.questions import Choice
+from core.reach.ways import reachable
 from core.repairs import approval, obstacles, planning, shut_doors
 from core.repairs.booking import describe
 from core.repairs.draft import Draft
@@ -116,7 +117,9 @@ def _wanted(draft: Draft) -> Iterator[Wanted]:
     if repair.obstacle:
         text, choices = obstacles.question(draft)
         everyone = repair.obstacle is Obstacle.NO_APPROVER or repair.stage is Stage.APPROVAL
-        deciders = stewards(draft.here) if everyone else committee(draft.here)
+        deciders = committee(draft.here)
+        if everyone or not reachable(draft.here, deciders):
+            deciders = stewards(draft.here)
         bound = (repair.round, obstacles.homes_in_the_way(draft))
         yield Wanted(deciders, "obstacle", text, choices, bound)
 

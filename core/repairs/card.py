@@ -47,6 +47,6 @@ def groups_for(repair: Repair, here: Neighbourhood) -> tuple[str, ...]:
     """Where it was reported or, if only in private, the neighbourhood's one group."""
     if repair.is_private:
         return ()
-    chats = [id for id, group in here.groups.items() if group.address.channel != "circle"]
+    chats = [group.id for group in here.chats()]
     said_in = {*repair.cards, *(report.group for report in repair.reports)}
     return tuple(id for id in chats if id in said_in or len(chats) == 1)

@@ -173,14 +173,17 @@ def _follow_the_roster(draft: Draft) -> None:
     for home in repair.homes:
         if draft.repair.is_open and not draft.living_in(home.key):
             joining.moved_out(draft, home.key)
+    if plan := draft.repair.plan:
+        consent.lapse_with_those_who_left(draft, plan)
     joining.carry_on(draft)
 
 
 def _settle(draft: Draft, before: Repair, remind: bool) -> Outcome:
     """Bring the questions, the timer and the card into line with the repair as it now is."""
     questions, here = asking.open_questions(draft), draft.here
+    already = set(draft.repair.asked)
     for asked, ask in questions.items():
-        if asked not in draft.repair.asked:
+        if asked not in already:
             draft.effects.append(ask)
         elif remind and asked.awaited and _is_reminded(draft, asked.topic):
             again = replace(ask, text=phrase("repair.reminder", question=ask.text))

@@ -53,8 +53,7 @@ class Draft:
         """Nobody hears a question in quiet hours, so their time to answer runs from the end."""
         confirming = self.repair.stage is Stage.CONFIRMING
         hours = self.policy.confirm_hours if confirming else self.policy.remind_hours
-        awake = self.here.quiet_hours_of(None).release(self.now, self.here.zone)
-        return awake + timedelta(hours=hours)
+        return self.here.awake_at(None, self.now) + timedelta(hours=hours)
 
     def ask_afresh(self, topic: str) -> None:
         """If this question is still wanted, it is put again."""
@@ -69,9 +68,10 @@ class Draft:
 
     def living_in(self, home: str) -> list[Person]:
         """Any one of them answers for the home."""
-        reporters = (self.here.people.get(each.person) for each in self.repair.reports)
-        from_afar = [each for each in reporters if each and home_of(each) == home]
-        return self.here.once(residents).get(home) or from_afar[:1]
+        if people := self.here.once(residents).get(home):
+            return people
+        reporters = (self.here.people.get(e.person) for e in self.repair.reports if e.home == home)
+        return [each for each in reporters if each and home_of(each) == home][:1]
 
     def people_of(self, homes: Iterable[str]) -> list[str]:
         return [person.id for home in homes for person in self.living_in(home)]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from core.effects import Effect, Hear, Send, Tell
 from core.jobs import Files, Heard, circumstances_of
-from core.messages import Phrase, phrase
+from core.messages import Phrase, phrase, shortened
 from core.readings import Kind, Reading, Task
 from core.repairs import inputs
 from core.repairs.choosing import explain, repairs_where, send_to_one
@@ -118,7 +118,5 @@ def _update(heard: Heard, files: Files) -> Sequence[Effect] | None:
         is_elsewhere = heard.reading.command == "update" and has_other_cases
         return None if heard.group or is_elsewhere else [Tell(person, NONE_OPEN)]
     shown.sort(key=lambda repair: person not in repair.reporters)
-    lines = [each.status(files.neighbourhood, person) for each in shown[:LONGEST_UPDATE]]
-    if len(shown) > LONGEST_UPDATE:
-        lines.append(phrase("list.more", count=len(shown) - LONGEST_UPDATE))
+    lines = shortened([each.status(files.neighbourhood, person) for each in shown], LONGEST_UPDATE)
     return [Tell(person, lines[0] if len(lines) == 1 else phrase("repair.updates", cases=lines))]

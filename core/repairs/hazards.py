@@ -12,6 +12,7 @@ from core.messages import Phrase, Urgency, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Role
 from core.questions import Choice
+from core.reach.ways import reachable
 from core.repairs.policy import stewards
 
 ASK_AGAIN = timedelta(minutes=10)
@@ -94,10 +95,9 @@ def _begin(hazard: Hazard, scene: Scene) -> Outcome:
     here = scene.neighbourhood
     people = [id for id in stewards(here) if id != hazard.reporter] or _volunteers(hazard, here)
     record = Record("repair.hazard", {"person": hazard.reporter, "told": people})
-    if hazard.passed:  # a call for help has reached these already
-        return Outcome(hazard, record).then(
-            _ask, [id for id in people if id not in hazard.passed], scene
-        )
+    if hazard.passed:  # a call for help has reached these already, and it does the chasing
+        others = [id for id in people if id not in hazard.passed]
+        return Outcome(replace(hazard, rounds=ROUNDS), record).then(_ask, others, scene)
     if not people:
         alone = Tell(hazard.reporter, Phrase("repair.danger.nobody"), Urgency.ALARM)
         return Outcome(replace(hazard, words=""), record, alone)
@@ -139,5 +139,5 @@ def _settle(hazard: Hazard, by: str, scene: Scene) -> Outcome:
 
 
 def _volunteers(hazard: Hazard, here: Neighbourhood) -> list[str]:
-    ids = [each.id for each in here.with_role(Role.VOLUNTEER) if each.id != hazard.reporter]
-    return ids[:MOST_VOLUNTEERS]
+    others = (each.id for each in here.with_role(Role.VOLUNTEER) if each.id != hazard.reporter)
+    return reachable(here, others)[:MOST_VOLUNTEERS]

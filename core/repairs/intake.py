@@ -1,7 +1,7 @@
 """Takes a report to its repair: an existing one, a new one, or a question."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -10,9 +10,9 @@ from core.ids import keyed_id
 from core.jobs import Files, Heard, cases_tagged, circumstances_of
 from core.neighbourhoods import Neighbourhood
 from core.readings import SURE, Kind
+from core.repairs import dangers
 from core.repairs.doubts import Candidate, Doubt, for_a_model
 from core.repairs.guesses import ask_first
-from core.repairs.hazards import ROUNDS, Hazard
 from core.repairs.hearing import RepairReader
 from core.repairs.inputs import Reported
 from core.repairs.linking import Link, link
@@ -22,8 +22,6 @@ from core.repairs.reports import Fault, Report, home_of
 from core.turns import File, Line, Words
 
 MOST_CANDIDATES = 3
-LONGEST_ALERT = 500
-ALERT_AGAIN = timedelta(minutes=15)
 
 
 def text_of(heard: Heard) -> str:
@@ -49,7 +47,7 @@ def _take(heard: Heard, files: Files, read: RepairReader, has_model: bool) -> Se
         return []
     links = _links(new, repairs)
     same = [id for id, each in links.items() if each is Link.SAME]
-    effects = _alerts(new, [repairs[id] for id in same], files)
+    effects = dangers.reported(new, [repairs[id] for id in same], files)
     if len(same) == 1:
         return [*effects, Send(same[0], Reported(new))]
     if not links:
@@ -130,19 +128,6 @@ def _is_an_edit(heard: Heard, new: Report, repairs: Mapping[str, Repair]) -> boo
     return edited and any(
         (each.person, each.ref) == (new.person, new.ref) and link(new, each) for each in earlier
     )
-
-
-def _alerts(new: Report, same: Sequence[Repair], files: Files) -> list[Effect]:
-    """A hazard waits for no question. Only a second word of it within minutes is not passed on."""
-    earlier = (each for repair in same for each in repair.reports if each.hazard)
-    if not new.hazard or any(new.at - each.at < ALERT_AGAIN for each in earlier):
-        return []
-    hazard = Hazard(reporter=new.person, words=new.text[:LONGEST_ALERT])
-    # Someone stuck in the lift has raised a call for help too, and that one does the chasing.
-    for case in (file.case for file in files.tagged(new.person)):
-        if case.is_alarm and not isinstance(case, (Repair, Hazard)) and new.person in case.owners():
-            hazard = replace(hazard, rounds=ROUNDS, passed=case.standing().people)
-    return [Start(hazard)]
 
 
 def react(heard: Heard) -> list[Effect]:

@@ -5,6 +5,7 @@ from core.jobs import Files, Heard, Job, cases_tagged
 from core.people import PERSON_REMOVED, PERSON_SAVED, Role
 from core.readings import Kind
 from core.repairs import (
+    dangers,
     digest,
     doubts,
     echoes,
@@ -61,7 +62,7 @@ class Repairs(Job):
         """In a group, "+1" and "running late" are small talk unless a repair is under way."""
         if heard.group and heard.reading.is_small_talk and files.tagged(LIVE):
             return self.route(heard, files) or ()
-        return ()
+        return dangers.overheard(heard, files)
 
     def on_event(self, event: Record, files: Files) -> Sequence[Effect]:
         if event.event == doubts.SETTLED:

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from core.messages import phrase
-from core.neighbourhoods import General
 from core.people import Role
 from core.repairs import approval, windows
 from core.repairs.draft import Draft
@@ -95,12 +94,11 @@ def _find_window(draft: Draft, quote: Quote) -> Window | None:
             Household(home.key, free, home.firm, current if home.key in excepted else None)
         )
 
-    usual_quiet = here.policy(General).quiet
     present = [quote.vendor, *draft.people_of(home.key for home in homes)]
-    musts = [*map(windows.outside, {usual_quiet, *map(here.quiet_hours_of, present)})]
+    musts = [*map(windows.outside, {*map(here.quiet_hours_of, (None, *present))})]
     musts.append(here.people[quote.vendor].hours_from(draft.today) or windows.ANY_TIME)
     # Nobody hears a question in quiet hours, so the notice runs from their end.
-    earliest = usual_quiet.release(draft.now, here.zone) + timedelta(hours=policy.notice_hours)
+    earliest = here.awake_at(None, draft.now) + timedelta(hours=policy.notice_hours)
     search = Search(
         earliest=max(earliest, repair.not_before or earliest),
         days=policy.search_days,

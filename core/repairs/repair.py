@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from enum import Enum
+from functools import cached_property
 from typing import ClassVar, Self
 
 from msgspec import Struct
@@ -91,7 +92,8 @@ class Terms(Struct, frozen=True):
 
 class Plan(Struct, frozen=True, omit_defaults=True):
     terms: Terms
-    agreed: tuple[str, ...] = ()
+    agreed: dict[str, str] = {}
+    """The homes that have said yes, and who said it for each."""
     approvers: tuple[str, ...] = ()
     in_doubt: tuple[str, ...] = ()
     """People who have said something about the visit's day, and are asked if it still suits."""
@@ -101,7 +103,8 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     def homes_to_ask(self) -> list[str]:
         """Exceptions first: the others need not be troubled with a time that may be refused."""
         missing = [home for home in self.terms.homes if home not in self.agreed]
-        return [home for home in missing if home in self.terms.exceptions] or missing
+        exceptions = set(self.terms.exceptions)
+        return [home for home in missing if home in exceptions] or missing
 
 
 class Result(Enum):
@@ -127,7 +130,7 @@ class Asked(Struct, frozen=True, array_like=True):
     awaited: bool
 
 
-class Repair(Case, frozen=True, kw_only=True):
+class Repair(Case, frozen=True, kw_only=True, dict=True):
     kind: ClassVar[str] = "repair"
     overseers = (*SECRETARIES, Role.COMMITTEE)
     shared_events = (
@@ -251,7 +254,12 @@ class Repair(Case, frozen=True, kw_only=True):
         )
 
     def terms(self, topic: str) -> object:
-        return next((each.bound_to for each in self.asked if each.topic == topic), None)
+        return self._terms_by_topic.get(topic)
+
+    @cached_property
+    def _terms_by_topic(self) -> dict[str, str]:
+        """Every open question is checked after every input, and there is one for each resident."""
+        return {each.topic: each.bound_to for each in self.asked}
 
     def status(self, neighbourhood: Neighbourhood, reader: str) -> Phrase:
         from core.repairs.card import status  # it reads this module's types

@@ -46,7 +46,7 @@ def data(name: str, home: Home = None, neighbourhood: Which = None) -> None:
     """Print, as JSON, all that is stored about someone."""
     from adapters.store.holdings import holdings_of
     from bots.phrases.wording import Wording
-    from core.membership.holdings import posts_of
+    from core.membership.references import posts_of
     from core.messages import audience_of
     from doorstep.install import open_install
 

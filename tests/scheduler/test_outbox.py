@@ -1,4 +1,5 @@
 import asyncio
+from datetime import timedelta
 
 import pytest
 from msgspec.structs import replace
@@ -191,3 +192,12 @@ def test_while_a_platform_is_still_catching_up_only_alarms_and_replies_go(street
         return before
 
     assert street.run(story()) == ["ALARM", "REPLY"]
+
+
+def test_a_channel_that_only_faltered_is_tried_again_when_the_next_does_no_better(street):
+    for next_channel in ([Refused()], [Trouble()] * 1000):
+        fails(street, "web", Trouble())
+        fails(street, "sms", *next_channel)
+        street.do(street.stage.apply(tell(street, "Asha", "help", urgency=Urgency.ALARM)))
+        street.do(street.stage.move_to(street.stage.now + timedelta(seconds=5)))
+        assert street.asha.receives("help").shown.channel == "web"

@@ -156,9 +156,9 @@ def test_a_third_try_makes_the_morning_a_late_one(street, minutes, worried):
     street.skip_messages()
 
 
-def test_an_alarm_for_someone_who_has_moved_out_is_called_off_at_any_hour(street, at_night):
+def test_an_alarm_for_someone_who_has_moved_out_ends_at_once_but_is_no_all_clear(street, at_night):
     street.do(street.stage.apply([Remove(street.lakshmi.id)]))
-    assert heard(street, "no need to look in") == ["Arjun 23:30", "Meena 23:30", "Ravi 23:30"]
+    assert heard(street, "Please make sure") == ["Arjun 23:30", "Meena 23:30", "Ravi 23:30"]
     assert states(street) == [("cancelled", None)]
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from core.effects import Remove
 from tests.stored import everything_in
 
 PEOPLE = [
@@ -94,3 +95,18 @@ def test_a_flood_goes_into_the_digest_and_nothing_is_lost(street):
     ]
     assert to_ravi == [1] * 60 + [10]
     street.skip_messages()
+
+
+def test_someone_who_is_spoken_of_in_a_circle_does_not_hear_of_it(street):
+    street.sunita.says("Volunteers: I'll warn Meena about the unpaid dues tomorrow")
+    noted = street.sunita.receives("Noted")
+    street.skip_messages()
+    street.meena.says("/list").receives("othing")
+    assert "ask_witness" in noted.tap("done").receives().choices
+
+
+def test_someone_who_has_left_the_roster_cannot_be_let_in(street):
+    street.meena.says("/join Volunteers").receives()
+    knock = street.sunita.receives("Meena")
+    street.do(street.stage.apply([Remove(street.meena.id)]))
+    knock.tap("yes").receives("out of date")

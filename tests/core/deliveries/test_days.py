@@ -5,7 +5,7 @@ import pytest
 
 from core.deliveries.day import Delivery
 from core.effects import Remove
-from core.turns import File
+from core.turns import File, Words
 from tests.millbrook import closure, plan, rss, wzdx
 
 SHORT_DETOUR = closure((1.2, 1), (1.8, 1))
@@ -282,3 +282,16 @@ def test_a_route_that_never_left_is_not_asked_about_every_hour(town):
     town.at("13:00")
     assert len([m for m in town.unread if m.to == town.maria.id and "waiting" in m.text]) == 2
     town.skip_messages()
+
+
+def test_a_change_that_was_being_checked_does_not_bring_back_the_old_driver(morning):
+    stage = morning.stage
+    for words in ("/reorder North", "/hand North to Tom"):  # both before the check comes back
+        morning.run(stage.intake.submit([stage.turn("Maria", Words(words))]))
+    morning.at("07:00")
+    morning.maria.receives("asking them")
+    asked, preview = morning.tom.receives("Can you drive"), morning.maria.receives("that works")
+    preview.tap("yes")
+    morning.skip_messages()
+    asked.tap("yes").receives("Okafor")
+    morning.skip_messages()

@@ -93,3 +93,9 @@ def test_done_means_the_dose_just_asked_about_and_not_the_mornings(street):
     street.skip_messages()
     street.asha.says("done").receives("Done")
     assert [case["due"][11:16] for case in street.cases() if case["state"] == "done"] == ["20:00"]
+
+
+def test_arriving_nowhere_in_particular_sets_off_only_what_waited_for_a_place(street):
+    street.asha.says("I'll pay the bill on 20 March").receives("Noted")
+    street.asha.says("remind me to water the plants when I get home").receives()
+    street.asha.says("/arrived").receives("water the plants")

@@ -56,3 +56,46 @@ def test_beside_a_call_for_help_nobody_is_asked_twice(tower_of):
     tower.meena.receives("Danger")
     assert not [each for each in tower.unread if "anger" in each.text]
     tower.skip_messages()
+
+
+def test_a_second_word_of_it_is_passed_on_only_if_it_was_said_to_be_over(tower):
+    tower.at("23:35")
+    tower.ravi.says_in_group("smell of gas in Tower A")
+    tower.told.tap("fine")
+    tower.meena.receives("the danger is over")
+    tower.skip_messages()
+    tower.kiran.says_in_group("bad smell of gas in Tower A").receives("I have alerted Meena")
+    tower.meena.receives("Danger", "Kiran")
+
+
+def test_a_forwarded_danger_waits_for_no_name_and_is_raised_once(tower_of):
+    tower = tower_of(*PEOPLE)
+    tower.asha.says("strong smell of gas in Tower A", forwarded=True).receives("I have alerted")
+    tower.meena.receives("Danger", "smell of gas")
+    tower.asha.receives("Who said this?").tap("mine")
+    assert tower.repair["state"] == "open"
+    assert not [each for each in tower.unread if "Danger" in each.text]
+    tower.skip_messages()
+
+
+def test_a_danger_after_a_command_is_not_lost_in_it(tower_of):
+    tower = tower_of(*PEOPLE)
+    tower.asha.says("I am away until Friday and there is a gas leak in my kitchen")
+    tower.ravi.says("/broken sparks from the meter box")
+    tower.kiran.says("/about I used to find gas leaks and sparks for a living")
+    told = [each.text for each in tower.unread if each.to == tower.meena.id]
+    assert len(told) == 2 and "gas leak" in told[0] and "sparks" in told[1]
+    tower.skip_messages()
+
+
+def test_a_missed_check_in_does_not_stand_for_a_danger(tower_of):
+    elder = {"name": "Lata", "home": "A-201", "checkin": "message", "checkin_at": "09:00"}
+    tower = tower_of(elder, {"name": "Joseph", "roles": "secretary"}, now="2027-03-01T08:00")
+    tower.lata.receives("Is that all right?").tap("yes")
+    tower.at("09:40")
+    tower.latest("Joseph", "Can you knock?")
+    tower.lata.says("strong smell of gas in Tower A")
+    tower.latest("Joseph", "Danger")
+    tower.at("09:50")
+    tower.latest("Joseph", "Danger")
+    tower.skip_messages()

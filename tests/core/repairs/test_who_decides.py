@@ -3,7 +3,10 @@
 from decimal import Decimal
 
 import pytest
+from msgspec.structs import replace
 
+from core.effects import Remove, Save
+from core.people import RosterRow
 from tests.core.repairs.tower import ASHA, MEENA, PEOPLE, RAVI, SURESH
 from tests.sensors import ledger
 
@@ -118,3 +121,25 @@ def test_a_home_whose_report_reopens_it_is_asked_before_anyone_comes_in(tower):
     tower.kiran.says_in_group("No water in Tower A")
     assert who_got(tower, "come into your home") == ["Asha", "Kiran", "Ravi"]
     tower.skip_messages()
+
+
+def test_the_secretary_decides_when_nobody_on_the_committee_can_be_reached(tower_of):
+    tower = tower_of(ASHA, MEENA, FARAH)
+    tower.do(tower.stage.apply([Save(replace(tower.stage.person("Meena"), linked=()))]))
+    tower.asha.says("No water in Tower A")
+    assert who_got(tower, "is held up") == ["Farah"]
+    tower.skip_messages()
+
+
+@pytest.mark.parametrize("is_booked", [False, True])
+def test_a_new_tenant_is_not_bound_by_the_old_ones_yes(tower, is_booked):
+    tower.quoted()
+    approval = tower.everyone_consents()
+    if is_booked:
+        approval.tap("yes")
+    tower.do(tower.stage.admit([RosterRow(name="Noor", home="A-304", free=ASHA["free"])]))
+    tower.do(tower.stage.apply([Remove(tower.asha.id)]))
+    tower.latest("Noor", "come into your home")
+    tower.skip_messages()
+    approval.tap("yes").receives()
+    assert not who_got(tower, "ork order")
