@@ -25,6 +25,7 @@ from core.jobs import Files, Heard, Job, Scene, cases_tagged
 from core.messages import Phrase, phrase
 from core.people import SECRETARIES
 from core.questions import Choice
+from core.reach.ways import reachable
 from core.readings import SURE, Kind, Reading
 from core.turns import Line, Words
 
@@ -175,7 +176,7 @@ class AskingAfter(Job):
         )
         who = carers.with_home(here, elder.id)
         news = phrase("checkin.concern.passed_on", who=who, words=facts["words"])
-        return [Tell(id, news) for id in carers.reachable(here, nearest)[:1]]
+        return [Tell(id, news) for id in reachable(here, nearest)[:1]]
 
 
 def _own_words(heard: Heard) -> Words | None:

@@ -10,7 +10,6 @@ from core.messages import Phrase, phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Address, Person, Role
 from core.reach.ways import can_be_reached, open_routes
-from core.reach.ways import reachable as reachable
 
 NEAREST = 3
 RESERVES = 8

@@ -8,8 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core import ids
-from core.cases import EMERGENCIES as EMERGENCIES
-from core.cases import Case, Input, Proof, Standing, State
+from core.cases import EMERGENCIES, Case, Input, Proof, Standing, State
 from core.checkins import carers
 from core.checkins.ladder import Ladder, Worry
 from core.effects import Outcome

@@ -32,7 +32,7 @@ def take(sitting: Sitting, turn: Turn, tap: Tap) -> None:
                 person = asked
             clerk = Clerk(sitting.rules, docket, turn, person.id)
             if owner == person.id and _is_a_call_for_help(clerk, file, press):
-                clerk.again.append(replace(turn, body=HELP, speaker=person.id))
+                clerk.again.append(replace(turn, body=HELP, speaker=person.id, about=file.id))
                 refusal = None
             elif owner == person.id:
                 refusal = _press(clerk, file, press, person.id)

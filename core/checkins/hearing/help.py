@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from core.cases import EMERGENCIES
 from core.checkins import carers, days
-from core.checkins.checkin import EMERGENCIES, CheckIn, Raise
+from core.checkins.checkin import CheckIn, Raise
 from core.checkins.hearing import whom
 from core.checkins.ladder import Worry
 from core.effects import Effect, Send, Start
@@ -20,7 +21,7 @@ SAME_EMERGENCY = timedelta(minutes=30)
 
 def call_for_help(heard: Heard, files: Files, hints: Hints) -> Sequence[Effect]:
     reading, me, body = heard.reading, heard.person, heard.turn.body
-    subject = _in_trouble(heard, files, hints)
+    subject = _asked_about(heard, files, hints) or _in_trouble(heard, files, hints)
     raised = Raise(
         Worry.HELP,
         me.id,
@@ -44,6 +45,15 @@ def raise_for(elder: Person, raised: Raise, files: Files) -> Sequence[Effect]:
     responders = tuple(carers.responders(files.neighbourhood, elder, declined))
     checkin, id = days.new_checkin(elder, today, files.now, responders)
     return [Start(checkin, id), Send(id, raised)]
+
+
+def _asked_about(heard: Heard, files: Files, hints: Hints) -> Person | None:
+    """A bare "help", by a check-in's button or in reply to its message, is for its person."""
+    reading, file = heard.reading, files.get(heard.turn.about) if heard.turn.about else None
+    is_bare = not (reading.person or reading.place or hints.is_in(Hint.MYSELF, reading.title))
+    if is_bare and file and isinstance(file.case, CheckIn):
+        return files.neighbourhood.people.get(file.case.elder)
+    return None
 
 
 def _in_trouble(heard: Heard, files: Files, hints: Hints) -> Person | None:

@@ -24,6 +24,18 @@ def test_what_a_caller_adds_reaches_those_on_their_way_and_those_asked_later(str
     street.skip_messages()
 
 
+def test_they_need_help_still_calls_for_it_after_the_all_clear(unanswered):
+    street = unanswered
+    at_the_door = street.knock.tap("going").receives()
+    street.calls[-1].tap("fine")
+    street.skip_messages()
+    at_the_door.tap("help")
+    street.meena.receives("Lakshmi (B-102)", "Ravi")
+    street.arjun.receives("Lakshmi (B-102)")
+    assert street.case("Lakshmi")["state"] == "open"
+    street.skip_messages()
+
+
 def test_a_pause_with_no_date_outlives_whoever_asked_for_it(street):
     street.joseph.says("/pause Lakshmi").receives().tap("yes")
     gone = Revision(street.stage.neighbourhood, removed={street.joseph.id})
