@@ -55,6 +55,8 @@ def circumstances_of(turn: Turn, neighbourhood: Neighbourhood, person: Person) -
         dates=neighbourhood.policy(General).dates,
         question=quote.text if quote else None,
         knows_name=neighbourhood.knows_name,
+        # An elder's unclear words get "Are you all right?", which a wrong guess would stop.
+        may_guess=turn.group is not None or not person.checkin,
     )
 
 

@@ -102,6 +102,7 @@ class Circumstances(Struct, frozen=True, kw_only=True):
     question: str | None = None
     """The message that these words answer."""
     knows_name: Callable[[str], bool] | None = None
+    may_guess: bool = True
     is_history: bool = False
     """Nobody can be asked or alerted, so guesses and calls for help may be left as talk."""
 

@@ -1,31 +1,24 @@
-"""Reads a message by rule, in every language at once."""
+"""Reads a message in every language at once: a call for help, else the rules, else a guess."""
 
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
 from core.readings import Circumstances, Kind, Reading, Reply, Task
+from intents.by_rule import by_rule
 from intents.kinds import replies
 from intents.kinds.alarms import alarm, is_uneasy
-from intents.kinds.commands import plain_command, slash_command
-from intents.kinds.done import done
-from intents.kinds.echoes import is_only_a_time, sharing_a_time, without_echoes
+from intents.kinds.commands import slash_command
+from intents.kinds.echoes import is_only_a_time
 from intents.kinds.guesses import guess
 from intents.kinds.leanings import leaning
-from intents.kinds.needs import need
-from intents.kinds.promises import promise
-from intents.kinds.proofs import without_proof
-from intents.kinds.reminders import reminder
-from intents.kinds.reports import Topics, category_of, grumble, report, topics
-from intents.kinds.requests import request, with_what_is_lacked
-from intents.kinds.tasks import one_for_each_time, task_of
+from intents.kinds.reports import Topics, category_of, report, topics
+from intents.kinds.tasks import task_of
 from intents.words.clause import Clause, without_emphasis
 from intents.words.roles import DID, I_WILL, NEGATION, PAST
-from intents.words.splitting import clauses
 
-MOST_READINGS = 12
 _SMALL_TALK = Reading()
-_ALARM, _REMINDER, _REQUEST = Kind.ALARM, Kind.REMINDER, Kind.REQUEST  # an enum is slow to look up
+_ALARM, _REMINDER = Kind.ALARM, Kind.REMINDER  # an enum is slow to look up
 
 
 def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
@@ -42,14 +35,14 @@ def read(text: str, circumstances: Circumstances) -> tuple[Reading, ...]:
 
 def _in_history(message: Clause) -> tuple[Reading, ...]:
     """The rules come first, which spares the models nearly every message."""
-    if readings := _by_rule(message, topics(message)):
+    if readings := by_rule(message, topics(message)):
         return (_SMALL_TALK,) if alarm(message) else tuple(readings)
     return (_plain_reply(message) or _SMALL_TALK,)
 
 
 def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, ...]:
     scores = topics(message)
-    readings = _as_a_call(message, scores) or _by_rule(message, scores)
+    readings = _as_a_call(message, scores) or by_rule(message, scores)
     if scores:
         about = category_of(scores)
         readings = [
@@ -65,7 +58,8 @@ def _in_words(message: Clause, circumstances: Circumstances) -> tuple[Reading, .
     talk = _small_talk(message, scores)
     if talk.when and talk.task == Task():
         return (talk,)  # "How about tomorrow?" is a bare time.
-    return (guess(message, talk, scores) or leaning(message, talk),)
+    guessed = guess(message, talk, scores) if circumstances.may_guess else None
+    return (guessed or leaning(message, talk),)
 
 
 def _plain_reply(message: Clause) -> Reading | None:
@@ -81,70 +75,6 @@ def _as_a_call(message: Clause, scores: Topics) -> list[Reading] | None:
         fault = report(message, scores)
         return [call, fault] if fault and fault.hazard else [call]
     return None
-
-
-def _by_rule(message: Clause, scores: Topics) -> list[Reading]:
-    if command := plain_command(message):
-        # "Spoke to Lakshmi" may settle her check-in, or else a promise to speak to her.
-        finished = done(message) if command.title else None
-        return [replace(command, kind=Kind.DONE, task=finished.task) if finished else command]
-    if named := without_proof(message):
-        *earlier, last = _by_clause(named[0], topics(named[0])) or [_SMALL_TALK]
-        if last.kind in (Kind.PROMISE, Kind.REMINDER):
-            return [*earlier, last, Reading(command="its_proof", title=named[1], task=last.task)]
-    return _by_clause(message, scores)
-
-
-def _by_clause(message: Clause, scores: Topics) -> list[Reading]:
-    parts = clauses(message)
-    found: list[Reading] = []
-    rest: list[Clause] = []
-    for clause in parts:
-        reading = reminder(clause) or promise(clause) or need(clause) or request(clause)
-        is_asked = reading is not None and reading.kind is _REQUEST
-        if reading and is_asked and not reading.task.objects:
-            reading = with_what_is_lacked(reading, message)
-            if _is_empty(reading) and "request.forbids" not in clause.cues:
-                reading = None  # "Yes, do it" asks for nothing new.
-        if reading is None or (is_asked and reading.person is None):
-            rest.append(clause)
-        if reading := reading or done(clause):
-            found += one_for_each_time(clause, reading)
-    if scores and rest:
-        found = _with_faults(found, message, rest, scores)
-    if len(found) > 1:
-        found = without_echoes(found)[:MOST_READINGS]
-    if len(parts) > 1:
-        found = sharing_a_time(found, message, rest)
-    if not found:
-        # "Water will be off on Wednesday" is no complaint.
-        fault = grumble(message, scores) if scores and "report.notice" not in message.cues else None
-        return [fault] if fault else []
-    return found
-
-
-def _is_empty(reading: Reading) -> bool:
-    return reading.task == Task() and not (reading.person or reading.when)
-
-
-def _with_faults(
-    found: list[Reading], message: Clause, rest: list[Clause], scores: Topics
-) -> list[Reading]:
-    """A report comes first, and takes in the "someone please fix it" that goes with it."""
-    others = [each for each in found if each.person or each.kind is not Kind.REQUEST]
-    faults: dict[str | None, Reading] = {}
-    for clause in rest:
-        if fault := report(clause, scores if clause is message else topics(clause)):
-            faults.setdefault(fault.category, fault)
-    if not others and rest[0] is not message and len(faults) < 2:
-        # One sentence may name the thing, another what is wrong, and a third the place.
-        whole = report(message, scores)
-        faults = {whole.category: whole} if whole else faults
-    if not faults:
-        return found
-    # "The tap is fixed" was read as a task done, too.
-    said = {each.title for each in faults.values()}
-    return [*faults.values(), *(e for e in others if not any(e.title in title for title in said))]
 
 
 def _is_all_time(message: Clause) -> bool:

@@ -52,8 +52,16 @@ class Engine:
                 self._note_fault(f"turn {items[0].key}")
         if len(items) > 1:
             return [receipt for item in items for receipt in self.take([item])]
-        with self._sitting(lambda tx: self._convene(tx, items, wait=True)) as sitting:
-            return [taking.set_aside(sitting, items[0])]
+        try:
+            return [self._set_aside(items[0], salvaging=True)]
+        except StoreUnavailable:
+            raise
+        except Exception:
+            return [self._set_aside(items[0], salvaging=False)]
+
+    def _set_aside(self, item: Turn | Notice, salvaging: bool) -> Receipt:
+        with self._sitting(lambda tx: self._convene(tx, [item], wait=True)) as sitting:
+            return taking.set_aside(sitting, item, salvaging)
 
     def fire_timers(self, limit: int, except_for: Collection[str] = ()) -> dict[str, list[str]]:
         """Wake up to `limit` of the cases that are due, and say which, by neighbourhood."""

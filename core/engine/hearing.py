@@ -60,8 +60,21 @@ def hear(sitting: Sitting, turn: Turn) -> bool:
     return matters or taken or bool(overheard)
 
 
+def hear_only_what_is_vital(sitting: Sitting, turn: Turn) -> bool:
+    """For a turn that some rule fails on: a call for help must not be lost with it."""
+    speakers = sitting.speakers(turn) or sitting.claimed(turn)
+    return bool(speakers) and _take_vital(sitting, turn, min(speakers, key=_sturdiness))
+
+
 def _hear_claimant(sitting: Sitting, turn: Turn, speaker: Speaker) -> bool:
     """An address that is not yet believed may say only how its person is, or call for help."""
+    taken = _take_vital(sitting, turn, speaker)
+    if not taken and turn.group is None:
+        joining.ask_to_wait(sitting, turn, speaker)
+    return taken or turn.group is None
+
+
+def _take_vital(sitting: Sitting, turn: Turn, speaker: Speaker) -> bool:
     docket, person = speaker
     vital = [
         each
@@ -72,9 +85,7 @@ def _hear_claimant(sitting: Sitting, turn: Turn, speaker: Speaker) -> bool:
     ]
     group = docket.neighbourhood.group_at(turn.group) if turn.group else None
     taken = [_route(sitting, Heard(turn, person, group, each), docket) for each in vital]
-    if not any(taken) and turn.group is None:
-        joining.ask_to_wait(sitting, turn, speaker)
-    return any(taken) or turn.group is None
+    return any(taken)
 
 
 def _sturdiness(speaker: Speaker) -> bool:

@@ -74,9 +74,11 @@ def take_again(sitting: Sitting) -> None:
         _take_turn(sitting, sitting.again.popleft())
 
 
-def set_aside(sitting: Sitting, item: Turn | Notice) -> Receipt:
+def set_aside(sitting: Sitting, item: Turn | Notice, salvaging: bool) -> Receipt:
     """For a turn that the rules fail on, so that it cannot hold up all later ones."""
-    if isinstance(item, Turn):
+    if isinstance(item, Turn) and not (
+        salvaging and hearing.hear_only_what_is_vital(sitting, item)
+    ):
         for speaker in sitting.speakers(item)[:1]:
             sitting.refuse(item, speaker, Phrase("trouble.turn"))
     sitting.remember(item.key)

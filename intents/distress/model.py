@@ -4,9 +4,12 @@ The glance adds up its words. The tally adds its cues too. The network reads it 
 can tell "Dad has collapsed" from "the cake has collapsed".
 """
 
+from array import array
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import ceil, sqrt
+from operator import add, attrgetter
 
 from msgspec import Struct, msgpack
 
@@ -21,7 +24,8 @@ STRETCH = 40
 """A longer message is judged by its most worrying stretch, so that nothing waters a call down."""
 WEIGHT_UNIT = 1 / 16
 WORTH_A_LOOK_ABOVE, WORTH_READING_ABOVE = -2.8, -2.8
-WORDS_KEPT = 5000
+WORDS_KEPT, LINES_KEPT = 5000, 2000
+_FORM = attrgetter("form")
 
 
 class Weights(Struct, frozen=True):
@@ -41,38 +45,36 @@ class Model:
         self._width = len(self._lines) // len(self._keys)
         self._biases = weights.biases
         self._forwards, self._backwards = Pass(weights.forwards), Pass(weights.backwards)
-        self._places = lru_cache(maxsize=256)(self._places_of_word)
-        self._weights: dict[str, int] = {}
+        self._line_of_word = lru_cache(LINES_KEPT)(lambda form: self._line(features.of_word(form)))
+        self._line_of_marks = lru_cache(LINES_KEPT)(self._line)
+        self._at_a_glance = lru_cache(WORDS_KEPT)(self._weight)
         room = WORTH_A_LOOK_ABOVE - self._biases[0]
         self._calm_below = [ceil(room / _share(length)) for length in range(STRETCH + 1)]
 
     def is_calm(self, words: list[Word]) -> bool:
-        """Whether the glance settles it. Every message comes here, so it is spelt out for speed."""
-        total, weights = 0, self._weights
-        try:
-            for word in words:
-                total += weights[word.form]
-            return total < self._calm_below[len(words)]
-        except LookupError:  # a new word, or a long message
-            return self._glance(words[self._worst(words)]) < WORTH_A_LOOK_ABOVE
+        """Whether the glance settles it."""
+        if len(words) > STRETCH:
+            words = words[self._worst(words)]
+        return sum(map(self._at_a_glance, map(_FORM, words))) < self._calm_below[len(words)]
 
     def log_odds(self, message: Clause, beforehand: float) -> float:
         """Of a call for help. `beforehand` is what the rules add or take away."""
         stretch = self._worst(message.words)
         words = message.words[stretch]
         glance = self._glance(words)
-        marks = features.marks(message)[stretch]
-        places = [self._places(w.form) + self._find(m) for w, m in zip(words, marks, strict=True)]
-        total = sum(self._lines[at + 1] for each in places for at in each)
-        tally = self._biases[1] + total * _share(len(words))
+        lines = [self._line_of_word(word.form) for word in words]
+        for at, marks in enumerate(features.marks(message)[stretch]):
+            if marks:
+                lines[at] = array("i", map(add, lines[at], self._line_of_marks(marks)))
+        tally = self._biases[1] + sum(line[0] for line in lines) * _share(len(words))
         if (rough := beforehand + (glance + tally) / 2) < WORTH_READING_ABOVE:
             return rough
-        vectors = list(map(self._vector, places))
+        vectors = [line[1:] for line in lines]
         read = self._forwards.log_odds(vectors) + self._backwards.log_odds(reversed(vectors))
         return beforehand + 0.2 * glance + 0.3 * tally + 0.5 * (self._biases[2] + read)
 
     def _glance(self, words: list[Word]) -> float:
-        total = sum(self._weight(word.form) for word in words)
+        total = sum(map(self._at_a_glance, map(_FORM, words)))
         return self._biases[0] + total * _share(len(words))
 
     def _worst(self, words: list[Word]) -> slice:
@@ -83,26 +85,20 @@ class Model:
         return slice(start, start + STRETCH)
 
     def _weight(self, form: str) -> int:
-        if (weight := self._weights.get(form)) is None:
-            if len(self._weights) > WORDS_KEPT:
-                self._weights.clear()
-            weight = self._weights[form] = sum(self._lines[at] for at in self._places(form))
-        return weight
+        return sum(self._lines[at] for at in self._find(features.of_word(form)))
 
-    def _places_of_word(self, form: str) -> list[int]:
-        return self._find(features.of_word(form))
+    def _line(self, names: Sequence[str]) -> Sequence[int]:
+        """The features' weights in the tally, and then their vectors, added up."""
+        lines = [self._lines[at + 1 : at + self._width] for at in self._find(names)]
+        return array("i", map(sum, zip(*lines, strict=True)) if lines else [0] * (self._width - 1))
 
-    def _find(self, names: list[str]) -> list[int]:
+    def _find(self, names: Sequence[str]) -> list[int]:
         keys, last = self._keys, len(self._keys) - 1
         return [
             at * self._width
             for key in map(features.key, names)
             if keys[at := bisect_left(keys, key, 0, last)] == key
         ]
-
-    def _vector(self, places: list[int]) -> list[int]:
-        lines = [self._lines[at + 2 : at + self._width] for at in places]
-        return list(map(sum, zip(*lines, strict=True))) or [0] * (self._width - 2)
 
 
 def _share(words: int) -> float:

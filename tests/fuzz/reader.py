@@ -5,7 +5,8 @@ import atheris
 from tests.fuzz.words import fuzz
 
 with atheris.instrument_imports(include=["intents"]):
-    from intents.reader import MOST_READINGS, read
+    from intents.by_rule import MOST_READINGS
+    from intents.reader import read
 
 
 def check(text, circumstances):

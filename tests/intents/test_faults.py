@@ -61,3 +61,9 @@ def test_a_fault_that_is_over_or_somewhere_else_is_no_report():
 
 def test_a_persons_trouble_is_never_guessed_to_be_a_fault():
     assert reported("mother has arthritis and can't climb stairs") is None
+
+
+def test_a_promise_does_not_hide_the_danger_beside_it():
+    fault, promise = readings("I'll call the electrician, live wire near the gate")
+    assert (fault.hazard, promise.title) == (True, "call the electrician")
+    assert len(readings("ok, I'll get the open manhole covered tomorrow")) == 1

@@ -77,6 +77,16 @@ def test_turns_in_one_commit_see_each_other(street):
     assert (street.case()["state"], street.case()["due"][11:16]) == ("done", "19:00")
 
 
+def test_a_call_for_help_gets_through_a_job_that_breaks(street, monkeypatch):
+    engine = street.stage.install.engine
+    monkeypatch.setattr(engine._rules.overhearing[0], "overhear", lambda *_: 1 / 0)
+    street.asha.says("Help, I fell")
+    street.ravi.receives("Asha", "called for help")
+    assert engine.last_fault
+    engine.last_fault = None
+    street.skip_messages()
+
+
 def test_a_turn_that_breaks_a_rule_takes_no_other_turn_with_it(street, monkeypatch):
     def fragile(case, input, scene):
         assert "gate" not in case.title

@@ -24,6 +24,12 @@ def test_feeling_unwell_and_then_silence_sends_a_neighbour(street, words):
     street.skip_messages()
 
 
+def test_no_guess_at_her_words_stands_in_for_asking_after_her(street):
+    street.ravi.says("geyser acting funny again").receives("Is this a fault")
+    street.lakshmi.says("geyser acting funny again").receives("didn't follow").tap("fine")
+    street.skip_messages()
+
+
 def test_her_button_calls_for_help_with_her_words(street):
     street.lakshmi.says("it has all gone wonky").receives("didn't follow").tap("help")
     street.ravi.receives("has called for help", "it has all gone wonky")
