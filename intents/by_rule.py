@@ -23,6 +23,8 @@ _REQUEST = Kind.REQUEST  # an enum is slow to look up
 
 def by_rule(message: Clause, scores: Topics) -> list[Reading]:
     if command := plain_command(message):
+        if command.command == "alldone":  # unlike a bare "done", it names its tasks
+            return [replace(command, kind=Kind.DONE, task=Task("", ("all",)))]
         # "Spoke to Lakshmi" may settle her check-in, or else a promise to speak to her.
         finished = done(message) if command.title else None
         return [replace(command, kind=Kind.DONE, task=finished.task) if finished else command]

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from core.checkins import days, enrolment
+from core.checkins import days, enrolment, new_times
 from core.checkins.plan import Break, Plan
 from core.effects import Ask, Effect, Outcome, Record, Tell
 from core.jobs import Scene
@@ -17,6 +17,8 @@ PATIENCE = timedelta(hours=24)
 
 
 def ask(plan: Plan, wanted: Break, scene: Scene) -> Outcome[Plan]:
+    if wanted.new_time is not None:
+        return new_times.ask(plan, wanted, wanted.new_time, scene)
     whose = "own" if wanted.by == plan.elder else "theirs"
     text = _describe(plan, wanted, f"checkin.break.ask_{whose}", scene)
     question = Ask(wanted.by, "break", text, (Choice("yes"), Choice("no")), scene.now + PATIENCE)
@@ -24,6 +26,8 @@ def ask(plan: Plan, wanted: Break, scene: Scene) -> Outcome[Plan]:
 
 
 def take(plan: Plan, wanted: Break, scene: Scene) -> Outcome[Plan]:
+    if wanted.new_time is not None:
+        return new_times.take(plan, wanted.by, wanted.new_time, scene)
     today = days.today(plan, scene)
     wanted = replace(wanted, start=wanted.start or today)
     news = _describe(plan, wanted, "checkin.break.news", scene)

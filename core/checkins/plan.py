@@ -43,12 +43,13 @@ class Morning(Struct, frozen=True, array_like=True):
 
 
 class Break(Struct, frozen=True, omit_defaults=True):
-    """A pause, or the end, that waits for its button."""
+    """A pause, the end, or a change of time, that waits for its button."""
 
     by: str
     start: date | None = None
     until: date | None = None
     for_good: bool = False
+    new_time: time | None = None
 
 
 class Plan(Case, frozen=True, kw_only=True):

@@ -56,7 +56,8 @@ def lose_driver(draft: Draft, run: Run, worry: Worry) -> None:
 
 
 def decline(draft: Draft, run: Run) -> None:
-    draft.tell(run.route.driver, if_coordinated(draft.here, Phrase("delivery.declined")))
+    thanks = if_coordinated(draft.here, Phrase("delivery.declined"))
+    draft.tell(run.route.driver, phrase("enquiry.way_back", thanks=thanks))
     draft.record("declined", route=run.name)
     lose_driver(draft, run, Worry.DECLINED)
 

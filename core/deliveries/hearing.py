@@ -5,7 +5,10 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from core.cases import Input
+from core.deliveries import enquiries
 from core.deliveries.changes import Change, Drop, HandOver, Leave, Reorder, Shift
 from core.deliveries.day import LIVE_DAYS, Delivery, Run
 from core.deliveries.decide import Proposed, Reassigned, Reopened, Reported
@@ -21,7 +24,7 @@ from core.messages import Phrase
 from core.neighbourhoods import Neighbourhood
 from core.people import Role
 from core.reach.ways import if_reached
-from core.readings import Assumption
+from core.readings import Assumption, Kind
 from core.turns import File, Words
 
 T = TypeVar("T")
@@ -29,6 +32,7 @@ T = TypeVar("T")
 WHAT_IFS = ("drop", "depart", "window", "reorder", "hand")
 SHEETS = (".csv", ".tsv", ".xlsx", ".xls")
 LONGEST_REPORT = 300
+MINUTE = timedelta(minutes=1)
 HALF_A_DAY = timedelta(hours=12)
 
 
@@ -49,6 +53,12 @@ def route(heard: Heard, files: Files, prose: Prose) -> Sequence[Effect] | None:
         return [ReadPlan(key=key, neighbourhood=here.id, person=me, via=via, file=body)]
     if not isinstance(body, Words):
         return None
+    if answer := enquiries.route(heard, body.text, files, prose):
+        return answer
+    from_the_plan = prose.counts_from_the_plan(body.text)
+    if from_the_plan and is_coordinator and _is_about_leaving(heard, files):
+        command = "depart"
+        heard = replace(heard, reading=replace(heard.reading, command=command, title=body.text))
     is_command = command in (*WHAT_IFS, "blocked", "reopened")
     if not is_command and (
         command or not files.tagged(LIVE_DAYS) or not prose.is_road_news(body.text)
@@ -66,7 +76,7 @@ def route(heard: Heard, files: Files, prose: Prose) -> Sequence[Effect] | None:
     if not days:
         return [Tell(me, Phrase("delivery.none"))] if is_command and body.text[:1] == "/" else None
     if command in WHAT_IFS:
-        return _what_if(heard, days, here)
+        return _what_if(heard, days, here, from_the_plan)
     if command == "reopened":
         return _reopened(heard, days)
     text = " ".join((heard.reading.title if command else body.text).split())[:LONGEST_REPORT]
@@ -95,10 +105,21 @@ def _reopened(heard: Heard, days: dict[str, Delivery]) -> list[Effect]:
     return [Tell(heard.person.id, Phrase(answer)), *effects]
 
 
-def _what_if(heard: Heard, days: dict[str, Delivery], here: Neighbourhood) -> list[Effect]:
+def _is_about_leaving(heard: Heard, files: Files) -> bool:
+    """A bare "15 minutes earlier" is, while a route waits for their decision."""
+    reading, days = heard.reading, heard.cases(files, Delivery).values()
+    if reading.kind is not Kind.NONE or reading.command:
+        return False
+    is_deciding = any(run.decision for day in days for run in day.live_runs)
+    return reading.task.action == "leave" or (is_deciding and not reading.task.action)
+
+
+def _what_if(
+    heard: Heard, days: dict[str, Delivery], here: Neighbourhood, from_the_plan: bool
+) -> list[Effect]:
     me = heard.person.id
     for id, day in days.items():
-        match _meaning(heard, day, here):
+        match _meaning(heard, day, here, from_the_plan):
             case None:
                 continue
             case Reassigned() as handed:
@@ -109,7 +130,7 @@ def _what_if(heard: Heard, days: dict[str, Delivery], here: Neighbourhood) -> li
     return [Tell(me, Phrase(f"delivery.how.{heard.reading.command}"))]
 
 
-def _meaning(heard: Heard, day: Delivery, here: Neighbourhood) -> Input | None:
+def _meaning(heard: Heard, day: Delivery, here: Neighbourhood, from_the_plan: bool) -> Input | None:
     text, runs = heard.reading.title, day.live_runs
     found = _named(text, ((s.name, (run, s)) for run in runs for s in run.route.stops))
     run, stop = found or (None, None)
@@ -118,13 +139,14 @@ def _meaning(heard: Heard, day: Delivery, here: Neighbourhood) -> Input | None:
     labels += ((here.name_of(run.route.driver), run) for run in runs)
     named = _named(" ".join(rest), labels)
     meant = named or _only([each for each in runs if each.decision]) or _only(runs)
+    clock = _moved if from_the_plan else _clock
     change: Change | None = None
     match heard.reading.command:
         case "drop" if run and stop:
             change = Drop(run.name, (stop.id,))
-        case "depart" if meant and (at := _clock(heard, meant.route.leaves)):
+        case "depart" if meant and (at := clock(heard, meant.route.leaves)):
             change = Leave(meant.name, at)
-        case "window" if run and stop and (at := _clock(heard, stop.closes or run.route.leaves)):
+        case "window" if run and stop and (at := clock(heard, stop.closes or run.route.leaves)):
             change = Shift(run.name, ((stop.id, at),))
         case "reorder" if run and stop:
             change = Reorder(run.name, stop.id)
@@ -144,6 +166,12 @@ def _whole_route(text: str, runs: list[Run], here: Neighbourhood) -> Input | Non
     called = (person for word in _words(text) for person in here.named(word))
     driver = _named(text, ((person.name, person.id) for person in called))
     return Reassigned(run.name, driver) if run and run.at_base and driver else None
+
+
+def _moved(heard: Heard, planned: datetime) -> datetime | None:
+    """The reader counted "15 minutes earlier" from when it was said."""
+    when = heard.reading.when
+    return planned + MINUTE * round((when.due - heard.turn.at) / MINUTE) if when else None
 
 
 def _clock(heard: Heard, near: datetime) -> datetime | None:

@@ -12,7 +12,7 @@ LONGEST_TEXT = 2000
 Cue = Literal[
     "shut", "worrying", "over", "denies", "contrast", "new_sentence", "ends_object", "whole",
     "part", "ramp", "north", "east", "south", "west", "both_ways", "every_day", "until", "road",
-    "only_a_place",
+    "only_a_place", "from_the_plan", "awaits_delivery",
 ]  # fmt: skip
 
 # As the direction fields of feeds write them, in any language.
@@ -60,6 +60,13 @@ class Prose:
         before = (part[: road.start()] for part in text.split(",") if (road := roads.search(part)))
         is_about_a_road = any(not self._has("only_a_place", each) for each in before)
         return is_about_a_road and "?" not in text and self.passage_in(text) is Passage.CLOSED
+
+    def counts_from_the_plan(self, text: str) -> bool:
+        """ "15 minutes earlier" is not counted from now."""
+        return self._has("from_the_plan", text)
+
+    def awaits_delivery(self, text: str) -> bool:
+        return self._has("awaits_delivery", text[:LONGEST_TEXT])
 
     def bearing_in(self, text: str) -> int | None:
         named = [_BEARINGS[way] for way in _WAYS if self._has(way, text)]

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from core.effects import Effect
 from core.jobs import Files, Heard, Job
-from core.promises import afterthoughts, following_up, making, open_requests, skipping
+from core.promises import afterthoughts, following_up, making, open_requests, several, skipping
 from core.promises.decide import decide
 from core.promises.open_requests import OpenRequest
 from core.promises.promise import Promise
@@ -11,7 +11,7 @@ from core.turns import Words
 
 
 class Promises(Job):
-    cases = {Promise: decide, OpenRequest: open_requests.decide}
+    cases = {Promise: decide, OpenRequest: open_requests.decide, several.Several: several.decide}
 
     def route(self, heard: Heard, files: Files) -> Sequence[Effect] | None:
         reading, words = heard.reading, heard.turn.body
@@ -21,6 +21,8 @@ class Promises(Job):
             and (effects := making.edit(heard, files)) is not None
         ):
             return effects
+        if reading.command in several.COMMANDS:
+            return several.route(heard, files)
         if (effects := afterthoughts.route(heard, files)) is not None:
             return effects
         names_a_task = bool(reading.task.action or reading.task.objects)

@@ -1,7 +1,8 @@
 """Away, pause, resume, end, the family's news and greeting: for oneself, or for another."""
 
+import re
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
 from core.checkins import days, greetings
 from core.checkins.hearing import reports, whom
@@ -10,14 +11,33 @@ from core.effects import Effect, Send, Tell
 from core.jobs import Files, Heard
 from core.messages import Phrase
 from core.people import Role
+from core.readings import Assumption
 from core.turns import Words
 
 LONGEST_BREAK = timedelta(days=366)
 ABOUT_ONESELF = ("away", "awayon", "back")
-COMMANDS = (*ABOUT_ONESELF, "pause", "resume", "end", "news", "nonews", "greeting", "nogreeting")
+NEW_TIME = ("checktime", "callme", "move")
+CHECK_IN = re.compile(r"\bcheck.?in", re.IGNORECASE)
+BARE_HOUR = re.compile(r"(?:^|\s)(1[0-2]|[1-9])\W*$")
+COMMANDS = (
+    *ABOUT_ONESELF,
+    *NEW_TIME,
+    "pause",
+    "resume",
+    "end",
+    "news",
+    "nonews",
+    "greeting",
+    "nogreeting",
+)
 
 
 def change_plan(heard: Heard, files: Files) -> Sequence[Effect] | None:
+    command = heard.reading.command
+    if (command == "move" and not CHECK_IN.search(heard.reading.title)) or (
+        command == "callme" and heard.group
+    ):
+        return None
     me, plans = heard.person, _plans_meant(heard, files)
     if not plans and heard.reading.command in ABOUT_ONESELF and _by_slash(heard):
         if Role.VOLUNTEER not in me.roles:
@@ -46,6 +66,10 @@ def _change(plan: Plan, heard: Heard, files: Files) -> Sequence[Effect] | None:
             return greetings.to_the_greeting(plan.elder, greetings.WantsToRecord(me))
         case "news" | "nonews" as command:
             return [Send(id, FamilyNews(me, command == "news"))]
+        case command if command in NEW_TIME:
+            if (at := _time_named(heard, plan)) is None:
+                return [Tell(me, Phrase("new_time.which"))]
+            return [Send(id, AskForBreak(Break(me, new_time=at)))]
         case "end":
             return [Send(id, AskForBreak(Break(me, for_good=True)))]
     wanted = pause_named(heard, whom.today_of(here.people[plan.elder], files), files)
@@ -57,12 +81,26 @@ def _change(plan: Plan, heard: Heard, files: Files) -> Sequence[Effect] | None:
 def _plans_meant(heard: Heard, files: Files) -> list[Plan]:
     """Of whoever is named; or else one's own; or else of those whose contact one is."""
     me = heard.person
-    if heard.reading.command in ABOUT_ONESELF and not _by_slash(heard):
+    if heard.reading.command in (*ABOUT_ONESELF, "callme") and not _by_slash(heard):
         elders = [me]
     else:
         unnamed = [me] if whom.plan_of(me.id, files) else whom.in_my_care(me, files)
         elders = whom.named_in(heard.reading.title, files) or unnamed
     return [plan for elder in elders if (plan := whom.plan_of(elder.id, files))]
+
+
+def _time_named(heard: Heard, plan: Plan) -> time | None:
+    """On her own clock, whoever says it. "8" is whichever 8 is nearer her present time."""
+    when = heard.reading.when
+    if when and when.assumed not in (Assumption.HOUR, Assumption.DAY):
+        at, is_either = time(when.due.hour, when.due.minute), when.assumed is Assumption.AM_OR_PM
+    elif hour := BARE_HOUR.search(heard.reading.title):
+        at, is_either = time(int(hour[1])), True
+    else:
+        return None
+    if is_either and abs(at.hour - plan.at.hour) > 6:
+        return at.replace(hour=(at.hour + 12) % 24)
+    return at
 
 
 def pause_named(heard: Heard, today: date, files: Files) -> Break | None:
