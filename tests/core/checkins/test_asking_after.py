@@ -25,8 +25,8 @@ def test_feeling_unwell_and_then_silence_sends_a_neighbour(street, words):
 
 
 def test_no_guess_at_her_words_stands_in_for_asking_after_her(street):
-    street.ravi.says("geyser acting funny again").receives("Is this a fault")
-    street.lakshmi.says("geyser acting funny again").receives("didn't follow").tap("fine")
+    street.ravi.says("basketball hoop is bent and hanging").receives("Is this a fault")
+    street.lakshmi.says("basketball hoop is bent and hanging").receives("didn't follow").tap("fine")
     street.skip_messages()
 
 
