@@ -13,14 +13,14 @@ from msgspec import Struct
 ERASED = "ledger.erased"
 
 
-class Head(Struct, frozen=True):
+class Head(Struct, frozen=True, gc=False):
     """Stored apart from the entries, so that a cut tail shows."""
 
     seq: int = 0
     hash: str = ""
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
     neighbourhood_id: str
     seq: int
     at: str

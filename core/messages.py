@@ -12,11 +12,11 @@ from core.neighbourhoods import DateOrder, General, Neighbourhood
 from core.people import Address
 
 
-class Moment(Struct, frozen=True, tag="at", tag_field="is"):
+class Moment(Struct, frozen=True, gc=False, tag="at", tag_field="is"):
     at: datetime
 
 
-class Phrase(Struct, frozen=True, tag="phrase", tag_field="is", omit_defaults=True):
+class Phrase(Struct, frozen=True, gc=False, tag="phrase", tag_field="is", omit_defaults=True):
     """A key into the phrase files, and the values for its blanks."""
 
     key: str
@@ -52,7 +52,7 @@ class Urgency(IntEnum):
     ROUTINE = 3
 
 
-class Button(Struct, frozen=True, array_like=True):
+class Button(Struct, frozen=True, gc=False, array_like=True):
     choice: str
     label: Phrase
     data: str
@@ -79,7 +79,7 @@ class Document(Struct, frozen=True):
     content: bytes
 
 
-class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Message(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     text: Phrase
     to: str | None = None
     """A person or a group; None for a stranger, who has only `via`."""

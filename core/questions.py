@@ -7,7 +7,7 @@ from msgspec import Struct
 from core.messages import Button, Phrase
 
 
-class Choice(Struct, frozen=True, array_like=True):
+class Choice(Struct, frozen=True, gc=False, array_like=True):
     name: str
     """What pressing it means, such as `yes`, `no` or `done`."""
     label: Phrase | None = None
@@ -24,7 +24,7 @@ class Choice(Struct, frozen=True, array_like=True):
         return self.label or Phrase(f"choice.{self.name}")
 
 
-class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Question(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     ref: str
     person: str
     topic: str

@@ -40,7 +40,7 @@ class Assumption(StrEnum):
     DAY = "day"  # "next week", "this weekend"
 
 
-class When(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class When(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     start: datetime
     """Start of the time that the words name."""
     due: datetime
@@ -55,7 +55,7 @@ class When(Struct, frozen=True, kw_only=True, omit_defaults=True):
     skip: tuple[date, ...] = ()
 
 
-class Task(Struct, frozen=True, array_like=True):
+class Task(Struct, frozen=True, gc=False, array_like=True):
     """A task's content words as stems, so that "paid the bill" meets "pay the bill"."""
 
     action: str = ""

@@ -16,11 +16,8 @@ from bots.telegram.transport import SECONDS, Transport
 class Api(Bot):
     async def call(self, method: str, wait: float = SECONDS, /, **parameters: object) -> Any:
         """The result as plain data: building Telegram's objects costs more than a whole turn."""
-        return await self.do_api_request(method, parameters, read_timeout=wait)
-
-    @classmethod
-    def _warn(cls, message: object, *arguments: Any, **options: Any) -> None:
-        """`do_api_request` would warn on every call that the typed method exists."""
+        given = {name: value for name, value in parameters.items() if value is not None}
+        return await self._do_post(method, given, read_timeout=wait)
 
 
 @asynccontextmanager
