@@ -72,6 +72,7 @@ def lakshmi_rings(guide, street):
 
 
 def lakshmi_takes_breaks(guide, street):
+    guide.says("Lakshmi", "Change my check-in to 10 am").receives("10:00 am").tap("no")
     guide.says("Arjun", "Pause check-ins for Lakshmi").receives("pause").tap("yes")
     guide.says("Arjun", "Resume check-ins for Lakshmi").receives("are on")
     guide.says("Lakshmi", "Away until Friday").receives("Fri 5 Mar").tap("yes")
