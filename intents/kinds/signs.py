@@ -2,12 +2,14 @@
 
 from intents.words.clause import Clause
 from intents.words.lexicon import LEXICON
-from intents.words.roles import HONORIFIC, ME, SOMEONE, WORKER
+from intents.words.roles import HONORIFIC, ME, NEGATION, SOMEONE, WORKER
 
 SIGNS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith("sign."))
 _COMMON = {"sign.body", "sign.faculty", "sign.contact", "sign.urgent", "sign.fear"}
+_OF_LIFE = {"sign.faculty", "sign.contact"}
 _TELLING = (SIGNS - _COMMON) | {"alarm.danger", "alarm.befalls", "alarm.silent"}
 BODILY = frozenset(f"sign.{each}" for each in ("body", "vital", "ill", "blood", "despair"))
+_OF_PEOPLE = BODILY | {"alarm.unfolding"}
 _STREET = (".road", ".garbage", ".air", ".traffic", ".sewage", ".harm", ".streetlight", ".water")
 _CIVIC = frozenset(cue for cue in LEXICON.cue_names if cue.endswith(_STREET))
 _FAULTS = frozenset(cue for cue in LEXICON.cue_names if cue.startswith(("thing.", "fault.")))
@@ -18,13 +20,14 @@ _NOW = frozenset(
 
 
 def are_present(message: Clause) -> bool:
-    """One telling sign, or two of the common ones: hands, doorbells, haste."""
-    found = [cue for cue in message.cues if message.spans(cue, unless="alarm.harmless")]
-    return not _TELLING.isdisjoint(found) or len(_COMMON.intersection(found)) > 1
+    """One telling sign, two common ones (hands, doorbells, haste), or no sign of life."""
+    found = {cue for cue in message.cues if message.spans(cue, unless="alarm.harmless")}
+    is_silent = found & _OF_LIFE and message.roles & NEGATION and message.roles & SOMEONE
+    return bool(found & _TELLING or is_silent) or len(found & _COMMON) > 1
 
 
 def is_of_somebody(message: Clause) -> bool:
-    return bool(message.roles & (ME | _ANOTHER)) or not BODILY.isdisjoint(message.cues)
+    return bool(message.roles & (ME | _ANOTHER)) or not _OF_PEOPLE.isdisjoint(message.cues)
 
 
 def is_of_a_thing(message: Clause) -> bool:

@@ -109,3 +109,14 @@ def test_the_weights_still_fit_the_cues():
     assert mean(each.kind == "alarm" for each in calls) > 0.97
     assert mean(each.kind == "alarm" or each.uneasy for each in calls) > 0.99
     assert mean(each.kind == "alarm" for each in others) < 0.04
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "wall collapsed, people under it",
+        "my neighbour hasn't picked up her paper in 3 days and her tv is on all night",
+    ],
+)
+def test_people_under_a_thing_and_no_sign_of_life_call_for_help(text):
+    assert readings(text)[0].kind == "alarm"
