@@ -1,10 +1,10 @@
-"""Trains the reader's linear models, and writes their weights to intents/weights/.
+"""Trains the reader's models, and writes their weights to intents/weights/.
 
     python -m benchmarks.train_reader [DATA]
 
-Calls for help and faults are learnt from the project's own examples alone. Indirect requests also
-need DATA's `requests` set; without DATA, that model is left as it is. The shipped one has seen
-every row. Train with --development before scoring it with benchmarks.reading.
+All learn from the project's own examples; the one for calls for help also downloads word vectors.
+Indirect requests need DATA's `requests` set; without DATA, that model is left as it is. The shipped
+one has seen every row. Train with --development before scoring it with benchmarks.reading.
 """
 
 import argparse

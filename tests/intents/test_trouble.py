@@ -115,6 +115,9 @@ def test_the_weights_still_fit_the_cues():
     "text",
     [
         "wall collapsed, people under it",
+        "lift dropped and people are hurt",
+        "no movement in dad's flat since yesterday",
+        "aunty 2 din se bahar nahi aayi",
         "my neighbour hasn't picked up her paper in 3 days and her tv is on all night",
     ],
 )
