@@ -53,6 +53,8 @@ def route(heard: Heard, files: Files, prose: Prose) -> Sequence[Effect] | None:
         return [ReadPlan(key=key, neighbourhood=here.id, person=me, via=via, file=body)]
     if not isinstance(body, Words):
         return None
+    if not (command or files.tagged(LIVE_DAYS)):
+        return None
     if answer := enquiries.route(heard, body.text, files, prose):
         return answer
     from_the_plan = prose.counts_from_the_plan(body.text)
@@ -60,9 +62,7 @@ def route(heard: Heard, files: Files, prose: Prose) -> Sequence[Effect] | None:
         command = "depart"
         heard = replace(heard, reading=replace(heard.reading, command=command, title=body.text))
     is_command = command in (*WHAT_IFS, "blocked", "reopened")
-    if not is_command and (
-        command or not files.tagged(LIVE_DAYS) or not prose.is_road_news(body.text)
-    ):
+    if not is_command and (command or not prose.is_road_news(body.text)):
         return None
     # The secretary's "the main road is blocked" is more likely a repair.
     in_charge = may_decide(me, here) and (is_command or is_coordinator)
