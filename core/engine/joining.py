@@ -52,7 +52,7 @@ def ask_to_wait(sitting: Sitting, turn: Turn, speaker: Speaker) -> None:
     claim = person.claim_at(turn.sender)
     if claim and (file := docket.get(claims.case_id(claim))):
         until = file.opened_at + claims.WAIT
-        sitting.refuse(turn, speaker, phrase("claim.wait", name=person.name, until=until))
+        sitting.refuse(turn, speaker, claims.why_wait(person, until, docket.neighbourhood))
 
 
 def note_heard(sitting: Sitting, turn: Turn) -> None:

@@ -19,6 +19,7 @@ from core.neighbourhoods import Neighbourhood
 from core.people import LISTENING_CHANNELS, PHONE, Address, Claim, Person
 from core.questions import Choice
 from core.reach.secretary import tell_secretary
+from core.reach.ways import can_be_reached
 
 WAIT = timedelta(days=3)
 """Not a setting, since the secretary could shorten it."""
@@ -65,6 +66,12 @@ class Vouching(Case, frozen=True, kw_only=True):
 
     def owners(self) -> tuple[str, ...]:
         return (self.person,)
+
+
+def why_wait(person: Person, until: datetime, here: Neighbourhood) -> Phrase:
+    """For the new address. The earlier one may be on a channel that is not set up."""
+    key = "claim.wait" if can_be_reached(here, person.id) else "claim.wait_unasked"
+    return phrase(key, name=person.name, until=until)
 
 
 def case_id(claim: Claim) -> str:

@@ -10,6 +10,8 @@ from core.membership.claims import proposed
 from core.membership.invitations import invitation
 from core.membership.revision import Revision, amended
 from core.people import PHONE, Address, Person
+from core.reach.job import switch_to
+from core.reach.ways import Ways
 from core.turns import Join, Tap, Words
 from doorstep.rehearsal.phones import Phones
 
@@ -193,3 +195,15 @@ def test_the_command_line_is_believed_at_once(street_of):
     comes_from(street, WAYS["account"], Join(invite.code))
     street.asha.receives("Welcome")
     assert set(WAYS.values()) <= set(street.stage.person("Asha").addresses())
+
+
+def test_a_new_address_is_told_when_the_earlier_phone_cannot_be_asked(street_of, sent):
+    street, theirs = street_of(MEENA, ASHA), WAYS["account"]
+    street.asha.says("/list").receives()
+    add(street, "account")
+    assert "I am asking" in sent[theirs.id][-1].text
+    hers = tuple(route.channel for route in street.stage.person("Asha").routes())
+    street.do(street.stage.apply(switch_to(Ways(off=hers))))
+    comes_from(street, theirs, "/list")
+    assert "no way to reach Asha's earlier phone" in sent[theirs.id][-1].text
+    street.skip_messages()
