@@ -99,7 +99,7 @@ async def test_a_check_finds_a_retired_model_behind_a_working_fallback(settings)
 
 def test_play_asks_no_model_whatever_is_set():
     setup = {"zone": "Asia/Kolkata", "now": "2027-03-01T07:00", "people": [{"name": "Asha"}]}
-    steps = [{"setup": setup}, {"say": "The gate lock is on me", "as": "Asha"}]
+    steps = [{"setup": setup}, {"say": "I owe you the receipt by Friday", "as": "Asha"}]
     with ModelServer() as model:
         script = "\n".join(map(json.dumps, steps))
         output = doorstep("play", "-", input=script, **model.settings("openai"))
