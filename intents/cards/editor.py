@@ -2,7 +2,7 @@
 
 from core.introductions.cards import Author
 from intents.cards import drafting, guard, meaning
-from intents.cards.vocabulary import vocabulary
+from intents.cards.vocabulary import topic_words
 from intents.cards.words import words_in
 
 
@@ -28,5 +28,5 @@ class RuleEditor:
             for line in drafting.draft(suggestion, author)
             if withheld.isdisjoint(word.stem for word in words_in(line))
             and secret.isdisjoint(meaning.gist(line).topics)
-            and vocabulary().topics.within(words_in(line))
+            and topic_words().topics.within(words_in(line))
         ]

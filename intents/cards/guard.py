@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.introductions.cards import Author
-from intents.cards.vocabulary import vocabulary
+from intents.cards.vocabulary import topic_words, vocabulary
 from intents.cards.words import Word, words_in
 
 # A full stop after a title or an initial ends no sentence.
@@ -106,7 +106,9 @@ def guarded(text: str, author: Author) -> list[str]:
 
 def _private(sentence: str, words: list[Word], author: Author) -> Iterator[int]:
     known = vocabulary()
-    topics = {at: each for each in known.topics.find(words) for at in range(each.start, each.end)}
+    topics = {
+        at: each for each in topic_words().topics.find(words) for at in range(each.start, each.end)
+    }
     for found in known.private.find(words):
         topic = topics.get(found.start)
         if topic is None or topic.end - topic.start <= found.end - found.start:

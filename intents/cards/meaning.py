@@ -1,7 +1,7 @@
 """What a card's line or a need is about."""
 
 from core.introductions.cards import Gist
-from intents.cards.vocabulary import vocabulary
+from intents.cards.vocabulary import topic_words, vocabulary
 from intents.cards.words import Found, Word, words_in
 
 WAY, CARE = "way.", "care."
@@ -11,14 +11,14 @@ _NUMBERS = {"two": 2, "three": 3, "four": 4}
 
 def gist(text: str) -> Gist:
     known, words = vocabulary(), words_in(text)
-    found = list(known.topics.find(words))
+    found = list(topic_words().topics.find(words))
     named = {at for each in found for at in range(each.start, each.end)}
     ways = {at for f in found if f.meaning.startswith(WAY) for at in range(f.start, f.end)}
     skipped = (known.empty.covering(words) - named) | ways
     stems = {at: w.stem for at, w in enumerate(words) if at not in skipped and w.form[0].isalpha()}
     unlisted = [at for at in stems if at not in named]
-    hints = list(known.hints.find(words))
-    for topics, hinting in known.sounds:
+    hints = list(topic_words().hints.find(words))
+    for topics, hinting in topic_words().sounds:
         found += topics.find(words, unlisted)
         hints += hinting.find(words, unlisted)
     subjects = sorted(each for each in found if not each.meaning.startswith(WAY))
@@ -76,8 +76,9 @@ def after_about_me(text: str) -> str | None:
 def introduces_oneself(text: str) -> bool:
     known, words = vocabulary(), words_in(text)
     is_statement = "?" not in text and not known.cues["denies"].within(words)
-    topics = (each for each in known.topics.find(words) if not each.meaning.startswith(WAY))
-    return is_statement and known.cues["introduces"].within(words) and any(topics)
+    if not (is_statement and known.cues["introduces"].within(words)):
+        return False
+    return any(not each.meaning.startswith(WAY) for each in topic_words().topics.find(words))
 
 
 def is_an_answer(text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from intents.cards.vocabulary import vocabulary
+from intents.cards.vocabulary import topic_words, vocabulary
 from intents.cards.words import Found, Word
 
 LONGEST_ITEM = 4
@@ -21,7 +21,7 @@ def without_asides(words: list[Word]) -> list[Word]:
     """
     known = vocabulary()
     plain = known.empty.covering(words)
-    topics = list(known.topics.find(words))
+    topics = list(topic_words().topics.find(words))
     named = {at for each in topics for at in range(each.start, each.end)}
     starts = [each.start for each in known.cues["links"].find(words) if each.start not in named]
     for start, end in pairwise([*starts, len(words)]):
@@ -53,7 +53,7 @@ def is_item(words: list[Word], run: list[Word], is_joined: bool) -> bool:
     if not 0 < len(words) <= LONGEST_ITEM or _opens_statement(words):
         return False
     if _has_topic(words):
-        return not any(map(_is_delicate, known.topics.find(words)))
+        return not any(map(_is_delicate, topic_words().topics.find(words)))
     return len(words) == 1 and is_joined and known.cues["offers"].within(run)
 
 
@@ -63,7 +63,7 @@ def _opens_statement(words: list[Word]) -> bool:
 
 
 def _has_topic(words: Sequence[Word]) -> bool:
-    return vocabulary().topics.within(words)
+    return topic_words().topics.within(words)
 
 
 def is_offer(words: list[Word], whole: bool) -> bool:
@@ -78,7 +78,7 @@ def is_offer(words: list[Word], whole: bool) -> bool:
     if cues["offers_last"].within(words):
         return True
     # "I am a doctor" is an offer, but "I go to a doctor" is a private matter.
-    delicate = [each for each in known.topics.find(words) if _is_delicate(each)]
+    delicate = [each for each in topic_words().topics.find(words) if _is_delicate(each)]
     if has_topic and cues["may_offer_last"].within(words):
         return all(cues["may_offer_last"].at(words, each.end) for each in delicate)
     at, passed = 0, set[str]()
@@ -107,7 +107,7 @@ def _is_label(words: list[Word], has_article: bool, is_delicate: bool) -> bool:
     names_a_trade = head[-1].form.endswith(known.trade_endings)
     if has_article and names_a_trade:
         return len(head) <= LONGEST_ITEM
-    topic = next(known.topics.find(head), None)
+    topic = next(topic_words().topics.find(head), None)
     if topic is None or topic.start > 2 or known.empty.covering(head[: topic.start]):
         return False
     if has_article:

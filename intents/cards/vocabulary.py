@@ -15,19 +15,12 @@ _VERBS = ("offers", "may_offer", "offers_last", "may_offer_last", "links_last", 
 
 class Vocabulary:
     def __init__(self) -> None:
-        self.topics = WordList()
-        """Each means "field.topic"."""
-        self.hints = WordList()
-        """Words of a need that point to topics. Each means their names, parted by spaces."""
-        self.sounds: list[tuple[Sounds, Sounds]] = []
-        """The topics and the hints of each language that is spelt by ear."""
         self.private = WordList()
         self.cues: dict[str, WordList] = defaultdict(WordList)
         self.empty = WordList()
         """Words that say nothing of what a card or a need is about."""
         self.trade_endings: tuple[str, ...] = ()
-        for folder in (each / "cards" for each in folders() if (each / "cards").is_dir()):
-            self._learn_topics(folder)
+        for folder in _card_folders():
             private = load(folder / "private.toml", _Tables)
             for matter, entries in private.get("private", {}).items():
                 self.private.add(entries, matter)
@@ -40,7 +33,21 @@ class Vocabulary:
                 if name in _GRAMMAR or name in _VERBS:
                     self.empty.add(entries, exact=True)
 
-    def _learn_topics(self, folder: Path) -> None:
+
+class TopicWords:
+    """Loaded apart, since it is large and most messages never need it."""
+
+    def __init__(self) -> None:
+        self.topics = WordList()
+        """Each means "field.topic"."""
+        self.hints = WordList()
+        """Words of a need that point to topics. Each means their names, parted by spaces."""
+        self.sounds: list[tuple[Sounds, Sounds]] = []
+        """The topics and the hints of each language that is spelt by ear."""
+        for folder in _card_folders():
+            self._learn(folder)
+
+    def _learn(self, folder: Path) -> None:
         topics, hints = _by_topic(folder / "topics.toml"), _by_topic(folder / "needs.toml")
         for topic, entries in topics.items():
             self.topics.add(entries, topic)
@@ -55,6 +62,10 @@ class Vocabulary:
             self.sounds.append((Sounds(language, topics), Sounds(language, hints)))
 
 
+def _card_folders() -> list[Path]:
+    return [each / "cards" for each in folders() if (each / "cards").is_dir()]
+
+
 def _by_topic(path: Path) -> dict[str, str]:
     tables = load(path, _Tables) if path.exists() else {}
     return {f"{field}.{name}": each for field in tables for name, each in tables[field].items()}
@@ -63,3 +74,8 @@ def _by_topic(path: Path) -> dict[str, str]:
 @cache
 def vocabulary() -> Vocabulary:
     return Vocabulary()
+
+
+@cache
+def topic_words() -> TopicWords:
+    return TopicWords()
