@@ -1,12 +1,13 @@
 """Runs the `doorstep` program as a user would."""
 
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
 
@@ -19,8 +20,11 @@ COMMAND = [sys.executable, "-m", "doorstep"]
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below those that the system hands out, or a connection could take it during a restart."""
+    while True:
+        port = 10_000 + secrets.randbelow(22_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def doorstep(*arguments, input="", succeeds=True, **environment):
