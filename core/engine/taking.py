@@ -76,10 +76,9 @@ def take_again(sitting: Sitting) -> None:
 
 def set_aside(sitting: Sitting, item: Turn | Notice, salvaging: bool) -> Receipt:
     """For a turn that the rules fail on, so that it cannot hold up all later ones."""
-    if isinstance(item, Turn) and not (
-        salvaging and hearing.hear_only_what_is_vital(sitting, item)
-    ):
-        for speaker in sitting.speakers(item)[:1]:
+    if isinstance(item, Turn):
+        is_heard = salvaging and hearing.hear_only_what_is_vital(sitting, item)
+        for speaker in () if is_heard else sitting.speakers(item)[:1]:
             sitting.refuse(item, speaker, Phrase("trouble.turn"))
     sitting.remember(item.key)
     return _receipt(sitting)
