@@ -2,7 +2,6 @@
 
 import http.client
 import os
-import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, closing, contextmanager
@@ -61,15 +60,18 @@ class Machine:
                 stdout=log,
                 stderr=log,
             )
+        self._was_killed = False
 
     def has_crashed(self):
-        return self.process.poll() not in (None, -signal.SIGKILL)
+        """Not by its exit code, which reads as 0 if another thread has just collected it."""
+        return not self._was_killed and self.process.poll() is not None
 
     def is_ready(self):
         assert not self.has_crashed(), self.log.read_text()[-3000:]
         return self.clock()
 
     def kill(self):
+        self._was_killed = True
         if self.process.poll() is None:
             self.process.kill()
         self.process.wait()
