@@ -8,7 +8,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import ceil, sqrt
+from math import sqrt
 from operator import add, attrgetter
 
 from msgspec import Struct, msgpack
@@ -48,14 +48,10 @@ class Model:
         self._line_of_word = lru_cache(LINES_KEPT)(lambda form: self._line(features.of_word(form)))
         self._line_of_marks = lru_cache(LINES_KEPT)(self._line)
         self._at_a_glance = lru_cache(WORDS_KEPT)(self._weight)
-        room = WORTH_A_LOOK_ABOVE - self._biases[0]
-        self._calm_below = [ceil(room / _share(length)) for length in range(STRETCH + 1)]
 
     def is_calm(self, words: list[Word]) -> bool:
         """Whether the glance settles it."""
-        if len(words) > STRETCH:
-            words = words[self._worst(words)]
-        return sum(map(self._at_a_glance, map(_FORM, words))) < self._calm_below[len(words)]
+        return self._glance(words[self._worst(words)]) < WORTH_A_LOOK_ABOVE
 
     def log_odds(self, message: Clause, beforehand: float) -> float:
         """Of a call for help. `beforehand` is what the rules add or take away."""

@@ -53,3 +53,14 @@ def unanswered(street):
     street.calls = [street.lakshmi.receives("Are you well?") for _ in range(4)]
     street.knock = street.ravi.receives("Lakshmi (B-102) has not answered 4 calls since 9:00 am")
     return street
+
+
+@pytest.fixture
+def well_this_morning(enrolled):
+    """It is 15:00, after a morning on which she was well."""
+    street = enrolled(channel="telegram", checkin="message")
+    street.at("09:00")
+    street.lakshmi.receives().tap("fine")
+    street.at("15:00")
+    street.skip_messages()
+    return street

@@ -2,14 +2,8 @@ import pytest
 
 
 @pytest.fixture
-def street(enrolled):
-    """After a morning on which she was well."""
-    street = enrolled(channel="telegram", checkin="message")
-    street.at("09:00")
-    street.lakshmi.receives().tap("fine")
-    street.at("15:00")
-    street.skip_messages()
-    return street
+def street(well_this_morning):
+    return well_this_morning
 
 
 @pytest.mark.parametrize("words", ["Not feeling very well today", "aaj tabiyat thodi dheeli hai"])

@@ -4,13 +4,8 @@ OFFER = "If someone needs help right now"
 
 
 @pytest.fixture
-def street(enrolled):
-    street = enrolled(channel="telegram", checkin="message")
-    street.at("09:00")
-    street.lakshmi.receives().tap("fine")
-    street.at("15:00")
-    street.skip_messages()
-    return street
+def street(well_this_morning):
+    return well_this_morning
 
 
 def test_anyones_uneasy_words_bring_one_button_and_silence_brings_nothing(street):
